@@ -1,35 +1,33 @@
 package dev.lastcall.kube.api;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.lastcall.core.text.Json;
 import dev.lastcall.core.time.Backoff;
 import dev.lastcall.core.time.TokenBucket;
+import dev.lastcall.kube.api.ConnectionPool.Exchange;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.WebSocket;
-import io.fabric8.kubernetes.client.utils.Utils;
-import java.io.InputStream;
+import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -61,9 +59,12 @@ public final class ApiClient {
   private static final JsonMapper MODELS = new JsonMapper();
 
   private static final ObjectReader STREAMS =
-      Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+      Json.MAPPER
+          .reader()
+          .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .without(StreamReadFeature.AUTO_CLOSE_SOURCE);
 
-  private final KubernetesClient client;
+  private final Transport transport;
   private final @Nullable CredentialPlugin plugin;
   private final InstantSource clock;
   private final String server;
@@ -74,15 +75,18 @@ public final class ApiClient {
   /** The {@link System#nanoTime} until which every call waits, after a {@code Retry-After}. */
   private volatile long retryAfter = System.nanoTime();
 
-  /** The observer is told of each request's method and response. */
+  /**
+   * The client is one of {@link Clients}. The observer is told of each request's method and
+   * response.
+   */
   public ApiClient(
       KubernetesClient client,
       InstantSource clock,
       int perSecond,
       int concurrency,
       BiConsumer<String, ApiResponse> observer) {
-    this.client = client;
-    plugin = Transport.pluginOf(client.getHttpClient());
+    transport = (Transport) client.getHttpClient();
+    plugin = transport.plugin();
     this.clock = clock;
     this.observer = observer;
     server = client.getMasterUrl().toString().replaceAll("/$", "");
@@ -104,7 +108,7 @@ public final class ApiClient {
   }
 
   public ApiResponse get(String path, int tries) {
-    return send(request(path).build(), Instant.MAX, tries, byte[].class, ApiResponse::of);
+    return send(new Request("GET", path, null), Instant.MAX, tries, ApiClient::readWhole);
   }
 
   public ApiResponse write(String method, String path, String type, Object body) {
@@ -116,13 +120,14 @@ public final class ApiClient {
    * it had no effect. One that is still waiting at its deadline is not sent.
    */
   public ApiResponse write(String method, String path, String type, Object body, Instant deadline) {
-    String json = MODELS.writeValueAsString(body);
-    return send(
-        request(path).method(method, type, json).build(),
-        deadline,
-        TRIES,
-        byte[].class,
-        ApiResponse::of);
+    var json = new ByteArrayEntity(MODELS.writeValueAsBytes(body), ContentType.create(type));
+    return send(new Request(method, path, json), deadline, TRIES, ApiClient::readWhole);
+  }
+
+  private static ApiResponse readWhole(Exchange exchange) throws IOException {
+    try (exchange) {
+      return ApiResponse.of(exchange.code(), exchange.finish());
+    }
   }
 
   /** Goes through a list with one object in memory at a time, and returns its resourceVersion. */
@@ -155,6 +160,8 @@ public final class ApiClient {
     if (metadata.isMissingNode()) {
       throw new StreamReadException(parser, "not a list");
     }
+    // Reaches the end of the body.
+    parser.nextToken();
     return metadata;
   }
 
@@ -163,40 +170,39 @@ public final class ApiClient {
    * like a quiet one, so it is closed at the timeout.
    */
   ApiResponse stream(String path, Duration timeout, Function<JsonParser, JsonNode> reader) {
-    AtomicReference<InputStream> opened = new AtomicReference<>(InputStream.nullInputStream());
+    AtomicReference<@Nullable Exchange> opened = new AtomicReference<>();
     ApiResponse head =
         send(
-            request(path).build(),
+            new Request("GET", path, null),
             Instant.MAX,
             TRIES,
-            InputStream.class,
-            (code, body) -> {
-              opened.set(body);
-              return code == 200
-                  ? new ApiResponse(code, "")
-                  : read(
-                      body,
-                      TIMEOUT,
-                      parser -> ApiResponse.of(code, parser.<JsonNode>readValueAsTree()));
+            exchange -> {
+              if (exchange.code() != 200) {
+                return readWhole(exchange);
+              }
+              opened.set(exchange);
+              return new ApiResponse(200, "");
             });
-    return head.ok()
-        ? read(
-            requireNonNull(opened.get()),
-            timeout,
-            parser -> new ApiResponse(200, reader.apply(parser), ""))
-        : head;
+    Exchange exchange = opened.get();
+    return exchange == null ? head : read(exchange, timeout, reader);
   }
 
   private ApiResponse read(
-      InputStream body, Duration timeout, Function<JsonParser, ApiResponse> reader) {
+      Exchange exchange, Duration timeout, Function<JsonParser, JsonNode> reader) {
     CompletableFuture<Boolean> finished = new CompletableFuture<>();
     var _ =
         finished
             .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
-            .thenRun(() -> Utils.closeQuietly(body));
-    try (JsonParser parser = STREAMS.createParser(body)) {
-      return reader.apply(parser);
-    } catch (JacksonException e) {
+            .thenRun(exchange::close);
+    try (JsonParser parser = STREAMS.createParser(exchange.stream(Duration.ZERO))) {
+      JsonNode body = reader.apply(parser);
+      // The parser closes itself at the end of the body. Only then can the connection be used
+      // again.
+      if (parser.isClosed()) {
+        var _ = exchange.finish();
+      }
+      return new ApiResponse(200, body, "");
+    } catch (JacksonException | IOException e) {
       // The parser's own message can quote a pod's env.
       return new ApiResponse(0, "the response of " + server + " was cut off, or is not JSON");
     } finally {
@@ -204,26 +210,20 @@ public final class ApiClient {
     }
   }
 
-  private HttpRequest.Builder request(String path) {
-    return client
-        .getHttpClient()
-        .newHttpRequestBuilder()
-        .uri(server + path)
-        .setHeader("Accept", JSON)
-        .timeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+  private record Request(String method, String path, @Nullable HttpEntity body) {}
+
+  /** Reads a response, and closes its exchange or hands it on. */
+  private interface ResponseReader {
+    ApiResponse read(Exchange exchange) throws IOException;
   }
 
-  private <T> ApiResponse send(
-      HttpRequest request,
-      Instant deadline,
-      int tries,
-      Class<T> type,
-      BiFunction<Integer, T, ApiResponse> parse) {
+  private ApiResponse send(Request request, Instant deadline, int tries, ResponseReader reader) {
     try {
       boolean mayRenew = plugin != null;
       for (int attempt = 1; ; ) {
         ApiResponse response;
-        Thread.sleep(rate.take());
+        // Thread.sleep would yield even for no time at all.
+        TimeUnit.NANOSECONDS.sleep(rate.take().toNanos());
         inFlight.acquire();
         try {
           TimeUnit.NANOSECONDS.sleep(retryAfter - System.nanoTime());
@@ -232,7 +232,7 @@ public final class ApiClient {
           if (clock.instant().isAfter(deadline)) {
             return ApiResponse.EXPIRED;
           }
-          response = exchange(request, type, parse);
+          response = exchange(request, reader);
         } catch (NotSent e) {
           return e.response();
         } finally {
@@ -265,27 +265,21 @@ public final class ApiClient {
     return () -> plugin.refused(credentials);
   }
 
-  private <T> ApiResponse exchange(
-      HttpRequest request, Class<T> type, BiFunction<Integer, T, ApiResponse> parse)
-      throws InterruptedException {
-    CompletableFuture<HttpResponse<T>> pending = client.getHttpClient().sendAsync(request, type);
+  private ApiResponse exchange(Request request, ResponseReader reader) {
     try {
-      HttpResponse<T> response = pending.get(2 * TIMEOUT.toSeconds(), TimeUnit.SECONDS);
-      String seconds = response.header("Retry-After");
+      Exchange exchange =
+          transport.exchange(request.method(), request.path(), request.body(), TIMEOUT);
+      String seconds = exchange.header("Retry-After");
       if (seconds != null && seconds.matches("\\d{1,4}")) {
         retryAfter =
             System.nanoTime() + TimeUnit.SECONDS.toNanos(Math.min(60, Integer.parseInt(seconds)));
       }
-      return parse.apply(response.code(), response.body());
-    } catch (ExecutionException | TimeoutException e) {
-      Throwable cause = requireNonNullElse(e.getCause(), e);
-      if (cause instanceof NotSent notSent) {
-        return notSent.response();
-      }
-      String why = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+      return reader.read(exchange);
+    } catch (NotSent e) {
+      return e.response();
+    } catch (IOException e) {
+      String why = requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
       return new ApiResponse(0, "no answer from " + server + " (" + why + ")");
-    } finally {
-      pending.cancel(true);
     }
   }
 
@@ -310,8 +304,7 @@ public final class ApiClient {
   public CompletableFuture<WebSocket> connect(String path, WebSocket.Listener listener) {
     try {
       Runnable refused = logIn();
-      return client
-          .getHttpClient()
+      return transport
           .newWebSocketBuilder()
           .uri(URI.create(server + path))
           .connectTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)

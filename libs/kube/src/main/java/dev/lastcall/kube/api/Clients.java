@@ -4,7 +4,6 @@ import dev.lastcall.core.text.UserException;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;
@@ -44,10 +43,7 @@ public final class Clients {
       Kubeconfig.detectKeyAlgorithm(config);
       return new KubernetesClientBuilder()
           .withConfig(config)
-          .withHttpClientFactory(
-              proxy == null && plugin == null && config.getTlsServerName() == null
-                  ? new JdkHttpClientFactory()
-                  : Transport.factory(proxy, plugin))
+          .withHttpClientFactory(Transport.factory(proxy, plugin))
           .build();
     } catch (IOException | CertificateException | RuntimeException e) {
       // Any other message can quote a key.

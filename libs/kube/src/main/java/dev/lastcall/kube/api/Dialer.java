@@ -14,7 +14,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
+import java.nio.channels.SocketChannel;
 import java.util.List;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
@@ -29,8 +31,11 @@ record Dialer(String host, int port, @Nullable Proxy proxy, List<TrustManager> t
 
   /** Throws {@link NotSent}. */
   Socket dial() {
-    Socket socket = new Socket();
+    Socket socket = null;
     try {
+      // With a channel, a pool can tell without waiting whether the server has closed the
+      // connection.
+      socket = SocketChannel.open().socket();
       socket.setTcpNoDelay(true);
       socket.setSoTimeout(TIMEOUT_MILLIS);
       socket.connect(
@@ -41,7 +46,10 @@ record Dialer(String host, int port, @Nullable Proxy proxy, List<TrustManager> t
       if (proxy != null && proxy.scheme().startsWith("socks")) {
         socks(socket, proxy);
       } else if (proxy != null) {
-        socket = proxy.scheme().equals("https") ? secure(socket, proxy) : socket;
+        socket =
+            proxy.scheme().equals("https")
+                ? secure(socket, proxyTls(), proxy.host(), proxy.port())
+                : socket;
         connect(socket, proxy);
       }
       socket.setSoTimeout(0);
@@ -64,12 +72,13 @@ record Dialer(String host, int port, @Nullable Proxy proxy, List<TrustManager> t
         : failure.getMessage() == null ? "the connection was closed" : failure.getMessage();
   }
 
-  private Socket secure(Socket plain, Proxy proxy) throws IOException {
-    SSLSocket socket =
-        (SSLSocket)
-            SSLUtils.sslContext(null, trust.toArray(TrustManager[]::new))
-                .getSocketFactory()
-                .createSocket(plain, proxy.host(), proxy.port(), true);
+  private SSLContext proxyTls() {
+    return SSLUtils.sslContext(null, trust.toArray(TrustManager[]::new));
+  }
+
+  /** Puts TLS on top of a socket. The other end's certificate must be for this name. */
+  static SSLSocket secure(Socket plain, SSLContext tls, String name, int port) throws IOException {
+    SSLSocket socket = (SSLSocket) tls.getSocketFactory().createSocket(plain, name, port, true);
     SSLParameters parameters = socket.getSSLParameters();
     parameters.setEndpointIdentificationAlgorithm("HTTPS");
     socket.setSSLParameters(parameters);

@@ -1,57 +1,119 @@
 package dev.lastcall.kube.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.lastcall.kube.api.CredentialPlugin.Credentials;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.StandardHttpClient;
+import io.fabric8.kubernetes.client.http.TlsVersion;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.Utils;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
+import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
 
-/** The way to a cluster that has a proxy, a {@code tls-server-name} or a credential plugin. */
+/**
+ * The way to the API server: directly or through a proxy, and with the kubeconfig's credentials or
+ * those of its plugin. {@link ApiClient}'s requests use a {@link ConnectionPool}. WebSockets and
+ * fabric8's own requests use the JDK's client, which is created when it is first needed.
+ */
 final class Route {
   private final Config config;
+  private final URI server;
   private final @Nullable CredentialPlugin plugin;
-  private final @Nullable Relay relay;
   private final TrustManager[] trust;
   private final KeyManager @Nullable [] ownKeys;
+  private final Dialer dialer;
+  private volatile @Nullable Relay relay;
+  private @Nullable ConnectionPool pool;
   private @Nullable StandardHttpClient<?, ?, ?> client;
   private String certificate = "";
 
   Route(Config config, @Nullable Proxy proxy, @Nullable CredentialPlugin plugin) {
     this.config = config;
     this.plugin = plugin;
-    URI server = URI.create(config.getMasterUrl());
+    server = URI.create(config.getMasterUrl());
     try {
       trust = SSLUtils.trustManagers(config);
       ownKeys = SSLUtils.keyManagers(config);
-      relay =
-          proxy == null && config.getTlsServerName() == null
-              ? null
-              : new Relay(new Dialer(server.getHost(), Proxy.port(server), proxy, List.of(trust)));
     } catch (IOException | GeneralSecurityException e) {
       throw KubernetesClientException.launderThrowable(e);
     }
+    dialer = new Dialer(server.getHost(), Proxy.port(server), proxy, List.of(trust));
+  }
+
+  URI server() {
+    return server;
   }
 
   @Nullable CredentialPlugin plugin() {
     return plugin;
   }
 
-  /** Completes the request, and has it sent once. After a 401 the next gets new credentials. */
+  /** Sends a request once, on this thread. After a 401 the next gets new credentials. */
+  ConnectionPool.Exchange exchange(ClassicHttpRequest request, Duration timeout)
+      throws IOException {
+    Credentials credentials = plugin == null ? null : plugin.current();
+    if (credentials != null && !credentials.token().isEmpty()) {
+      request.setHeader("Authorization", "Bearer " + credentials.token());
+    }
+    request.setHeader("Host", renamed(server).getRawAuthority());
+    ConnectionPool.Exchange exchange = pool(credentials).send(request, timeout);
+    if (plugin != null && credentials != null && exchange.code() == 401) {
+      plugin.refused(credentials);
+    }
+    return exchange;
+  }
+
+  private synchronized ConnectionPool pool(@Nullable Credentials credentials) {
+    useCertificateOf(credentials);
+    if (pool == null && "https".equalsIgnoreCase(server.getScheme())) {
+      SSLContext tls = SSLUtils.sslContext(keys(credentials), trust);
+      pool = new ConnectionPool(() -> handshake(dialer.dial(), tls));
+    } else if (pool == null) {
+      pool = new ConnectionPool(dialer::dial);
+    }
+    return pool;
+  }
+
+  private Socket handshake(Socket plain, SSLContext tls) throws IOException {
+    try {
+      SSLSocket socket =
+          Dialer.secure(
+              plain,
+              tls,
+              requireNonNullElse(config.getTlsServerName(), dialer.host()),
+              dialer.port());
+      socket.setEnabledProtocols(
+          Stream.of(config.getTlsVersions()).map(TlsVersion::javaName).toArray(String[]::new));
+      socket.setSoTimeout(Dialer.TIMEOUT_MILLIS);
+      socket.startHandshake();
+      return socket;
+    } catch (IOException | RuntimeException e) {
+      plain.close();
+      throw e;
+    }
+  }
+
+  /** The same as {@link #exchange}, for the JDK's client. */
   <T> CompletableFuture<T> send(
       BasicBuilder request,
       URI uri,
@@ -66,11 +128,12 @@ final class Route {
     if (credentials != null && !credentials.token().isEmpty()) {
       request.setHeader("Authorization", "Bearer " + credentials.token());
     }
+    StandardHttpClient<?, ?, ?> jdk = client(credentials);
     if (relay != null) {
       request.uri(renamed(uri)).setHeader("Proxy-Authorization", relay.authorization());
     }
     return sender
-        .apply(client(credentials))
+        .apply(jdk)
         .whenComplete(
             (response, failure) -> {
               if (plugin != null
@@ -109,19 +172,40 @@ final class Route {
   }
 
   /**
-   * A new certificate needs new connections and TLS sessions, and so a new client. The old one
-   * finishes its requests, and is then garbage.
+   * A new certificate needs new connections and TLS sessions, and so new clients. The old ones
+   * finish their requests.
    */
-  private synchronized StandardHttpClient<?, ?, ?> client(@Nullable Credentials credentials) {
+  private void useCertificateOf(@Nullable Credentials credentials) {
     String wanted = credentials == null ? "" : credentials.certificate();
-    if (client == null || !wanted.equals(certificate)) {
+    if (!wanted.equals(certificate)) {
+      certificate = wanted;
+      if (pool != null) {
+        pool.close();
+      }
+      pool = null;
+      client = null;
+    }
+  }
+
+  private KeyManager @Nullable [] keys(@Nullable Credentials credentials) {
+    return credentials == null ? ownKeys : credentials.keys().toArray(KeyManager[]::new);
+  }
+
+  private synchronized StandardHttpClient<?, ?, ?> client(@Nullable Credentials credentials) {
+    useCertificateOf(credentials);
+    if (relay == null && (dialer.proxy() != null || config.getTlsServerName() != null)) {
+      try {
+        relay = new Relay(dialer);
+      } catch (IOException e) {
+        throw KubernetesClientException.launderThrowable(e);
+      }
+    }
+    if (client == null) {
       HttpClient.Factory factory = new JdkHttpClientFactory();
       HttpClient.Builder builder =
           factory
               .newBuilder()
-              .sslContext(
-                  credentials == null ? ownKeys : credentials.keys().toArray(KeyManager[]::new),
-                  trust)
+              .sslContext(keys(credentials), trust)
               .tlsVersions(config.getTlsVersions())
               .connectTimeout(config.getConnectionTimeout(), TimeUnit.MILLISECONDS)
               .followAllRedirects()
@@ -130,13 +214,15 @@ final class Route {
         builder.proxyAddress(relay.address());
       }
       client = (StandardHttpClient<?, ?, ?>) builder.build();
-      certificate = wanted;
     }
     return client;
   }
 
   synchronized void close() {
     Utils.closeQuietly(relay);
+    if (pool != null) {
+      pool.close();
+    }
     if (client != null) {
       client.close();
     }
