@@ -18,6 +18,10 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>src/main/dist/libexec/class-cache.sh</source>
+      <outputDirectory>libexec</outputDirectory>
+    </file>
+    <file>
       <source>src/main/dist/conf/jvm.options</source>
       <outputDirectory>conf</outputDirectory>
     </file>
