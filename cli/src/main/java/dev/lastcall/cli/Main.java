@@ -12,11 +12,11 @@ import dev.lastcall.cli.inspect.RulesCommand;
 import dev.lastcall.cli.inspect.Scan;
 import dev.lastcall.cli.run.BrokerCommand;
 import dev.lastcall.cli.run.Run;
+import dev.lastcall.core.rules.Rules;
+import dev.lastcall.core.rules.Settings;
 import dev.lastcall.core.text.UserException;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,23 +31,25 @@ import picocli.CommandLine.Command;
     usageHelpAutoWidth = true)
 public final class Main {
   /** Reading a command's annotations takes time, so only the one that was asked for is added. */
-  private static final List<Map.Entry<String, Supplier<Object>>> COMMANDS =
+  private static final List<String> COMMANDS =
       List.of(
-          Map.entry("demo", Demo::new),
-          Map.entry("scan", Scan::new),
-          Map.entry("run", Run::new),
-          Map.entry("explain", Explain::new),
-          Map.entry("status", Status::new),
-          Map.entry("report", Report::new),
-          Map.entry("decisions", Decisions::new),
-          Map.entry("rules", RulesCommand::new),
-          Map.entry("pause", PauseCommand::new),
-          Map.entry("resume", PauseCommand.Resume::new),
-          Map.entry("release-holds", ReleaseHolds::new),
-          Map.entry("broker", BrokerCommand::new),
-          Map.entry("completion", AutoComplete.GenerateCompletion::new));
+          "demo",
+          "scan",
+          "run",
+          "explain",
+          "status",
+          "report",
+          "decisions",
+          "rules",
+          "pause",
+          "resume",
+          "release-holds",
+          "broker",
+          "completion");
 
   private static final Set<String> LOGGING = Set.of("demo", "run", "broker");
+
+  private static final Set<String> JUDGING = Set.of("scan", "explain", "rules");
 
   private Main() {}
 
@@ -57,17 +59,19 @@ public final class Main {
       System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
       System.setProperty("slf4j.internal.verbosity", "ERROR");
     }
+    if (JUDGING.contains(asked)) {
+      // The built-in rules are read while the arguments are parsed and the cluster is reached.
+      Thread.ofPlatform().daemon().start(() -> Rules.defaults(Settings.DEFAULTS));
+    }
     System.exit(commandLine(asked).execute(args));
   }
 
   static CommandLine commandLine(String asked) {
     CommandLine line = new CommandLine(new Main());
-    boolean one =
-        !asked.equals("completion")
-            && COMMANDS.stream().anyMatch(command -> command.getKey().equals(asked));
-    COMMANDS.stream()
-        .filter(command -> !one || command.getKey().equals(asked))
-        .forEach(command -> line.addSubcommand(command.getKey(), command.getValue().get()));
+    boolean one = !asked.equals("completion") && COMMANDS.contains(asked);
+    for (String name : one ? List.of(asked) : COMMANDS) {
+      line.addSubcommand(name, command(name));
+    }
     line.getCommandSpec()
         .usageMessage()
         .footer(
@@ -84,6 +88,25 @@ public final class Main {
               command.getErr().println("lastcall: " + failure.getMessage());
               return 1;
             });
+  }
+
+  private static Object command(String name) {
+    return switch (name) {
+      case "demo" -> new Demo();
+      case "scan" -> new Scan();
+      case "run" -> new Run();
+      case "explain" -> new Explain();
+      case "status" -> new Status();
+      case "report" -> new Report();
+      case "decisions" -> new Decisions();
+      case "rules" -> new RulesCommand();
+      case "pause" -> new PauseCommand();
+      case "resume" -> new PauseCommand.Resume();
+      case "release-holds" -> new ReleaseHolds();
+      case "broker" -> new BrokerCommand();
+      case "completion" -> new AutoComplete.GenerateCompletion();
+      default -> throw new IllegalArgumentException(name);
+    };
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -85,6 +85,8 @@ public record KafkaConnection(
     if (allowed.code() == 403) {
       allowed.orThrow("forward the broker's port");
     }
+    // The heartbeat was read just now, and would look stale after a long read.
+    boolean running = installation.outage(Instant.now()).isEmpty();
     try {
       BrokerTunnel tunnel = new BrokerTunnel(api, path);
       String prefix =
@@ -105,7 +107,7 @@ public record KafkaConnection(
                   prefix));
       return new KafkaConnection(
           clients.withoutTls(),
-          () -> installation.outage(Instant.now()).isEmpty(),
+          () -> running,
           failure ->
               new UserException(
                   "Cannot read the broker of "

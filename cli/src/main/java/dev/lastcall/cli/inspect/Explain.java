@@ -2,6 +2,7 @@ package dev.lastcall.cli.inspect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.lastcall.cli.options.ClusterOptions;
 import dev.lastcall.cli.options.NamespaceOptions;
@@ -17,7 +18,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -71,12 +71,13 @@ public final class Explain implements Runnable {
     }
     Target target = Target.of(name);
     ClusterDump dump = files.isEmpty() ? fromCluster(target) : fromFiles();
-    Map<Snapshot, Verdict> all = new LinkedHashMap<>();
-    dump.snapshots()
-        .forEach(snapshot -> all.put(snapshot, Decider.decide(snapshot, dump.rules(), now)));
-    List<String> quotaNotes = dump.quotas().notes(List.copyOf(all.values()));
+    List<Map.Entry<Snapshot, Verdict>> all =
+        dump.snapshots().stream()
+            .map(snapshot -> Map.entry(snapshot, Decider.decide(snapshot, dump.rules(), now)))
+            .toList();
+    List<String> quotaNotes = dump.quotas().notes(all.stream().map(Map.Entry::getValue).toList());
     List<Map.Entry<Snapshot, Verdict>> chosen =
-        all.entrySet().stream()
+        all.stream()
             .filter(
                 each ->
                     namespace.includes(each.getKey().pod().namespace())
@@ -85,13 +86,13 @@ public final class Explain implements Runnable {
     List<History.Entry> past =
         target.isPod() && !chosen.isEmpty()
             ? List.of()
-            : dump.history().of(searched, target.name(), target::hasKind);
+            : dump.history().of(namespace::includes, target.name(), target::hasKind);
     if (chosen.isEmpty() && (output.isJson() || (past.isEmpty() && quotaNotes.isEmpty()))) {
       throw new UserException(
           String.join(
               " ",
               Stream.concat(
-                      Stream.of(notFound(target)),
+                      Stream.of(notFound(target, dump)),
                       Stream.concat(past.stream().map(History.Entry::what), quotaNotes.stream()))
                   .toList()));
     } else if (output.isJson()) {
@@ -102,7 +103,7 @@ public final class Explain implements Runnable {
     past.forEach(entry -> output.line("Past:  " + entry.at() + "  " + entry.what()));
     quotaNotes.forEach(note -> output.warning("Quota: " + note));
     if (chosen.isEmpty()) {
-      throw new UserException(notFound(target));
+      throw new UserException(notFound(target, dump));
     }
   }
 
@@ -120,15 +121,21 @@ public final class Explain implements Runnable {
     ClusterDump dump = new ClusterDump(basis.resolve(api, searched, basis.given()));
     ClusterLister lister = new ClusterLister(api, List.of(dump));
     lister.quotas(searched);
-    if (!target.isPod() || dump.quotas().mayRefuse()) {
-      lister.all(searched, output);
-    }
+    // This comes first, since it reads the owner of each pod so far with a request of its own.
     if (target.isPod()) {
       lister.named(searched, target.name());
     } else {
       lister.lastcallsEvents(searched);
     }
+    if (!target.isPod() || dump.quotas().mayRefuse()) {
+      lister.all(searched, output);
+    }
     return dump;
+  }
+
+  private String notFound(Target target, ClusterDump dump) {
+    return Stream.concat(Stream.of(notFound(target)), dump.notes(now).stream())
+        .collect(joining("\n"));
   }
 
   private String notFound(Target target) {

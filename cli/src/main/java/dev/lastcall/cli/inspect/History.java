@@ -23,9 +23,9 @@ import tools.jackson.databind.JsonNode;
 final class History {
   record Entry(Instant at, String what) {}
 
-  private record Said(String kind, String uid, String reason, Entry entry) {}
+  private record Said(String namespace, String kind, String uid, String reason, Entry entry) {}
 
-  /** By the namespace and name of what they are about. */
+  /** By the name of what they are about. */
   private final SetMultimap<String, Said> events = HashMultimap.create();
 
   void add(JsonNode event) {
@@ -34,8 +34,9 @@ final class History {
     if (reason.startsWith("Lastcall")) {
       String message = Text.shortened(JsonFields.text(event, "message"), 1024);
       events.put(
-          JsonFields.metadata(event, "namespace") + "/" + JsonFields.text(about, "name"),
+          JsonFields.text(about, "name"),
           new Said(
+              JsonFields.metadata(event, "namespace"),
               JsonFields.text(about, "kind"),
               JsonFields.text(about, "uid"),
               reason,
@@ -46,10 +47,11 @@ final class History {
   List<Entry> of(Pod pod) {
     boolean concluded = pod.condition(Condition.CONCLUDED).isPresent();
     Stream<Entry> said =
-        events.get(pod.namespace() + "/" + pod.name()).stream()
+        events.get(pod.name()).stream()
             .filter(
                 each ->
-                    each.uid().equals(pod.uid())
+                    each.namespace().equals(pod.namespace())
+                        && each.uid().equals(pod.uid())
                         && !(concluded && each.reason().equals("LastcallFailed")))
             .map(Said::entry);
     return sorted(
@@ -58,10 +60,10 @@ final class History {
   }
 
   /** For an owner, or a pod that is gone. */
-  List<Entry> of(String namespace, String name, Predicate<String> kind) {
+  List<Entry> of(Predicate<String> namespace, String name, Predicate<String> kind) {
     return sorted(
-        events.get(namespace + "/" + name).stream()
-            .filter(each -> kind.test(each.kind()))
+        events.get(name).stream()
+            .filter(each -> namespace.test(each.namespace()) && kind.test(each.kind()))
             .map(Said::entry));
   }
 
