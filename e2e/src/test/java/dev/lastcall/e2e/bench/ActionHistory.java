@@ -18,9 +18,9 @@ record ActionHistory(int number, Instant since) {
   private static final List<String> TEAMS =
       List.of("vision", "speech", "search", "ads", "billing", "fraud", "etl");
 
-  static Stream<ProducerRecord<String, String>> of(int pods, Duration period) {
+  static Stream<ProducerRecord<String, String>> of(int from, int pods, Duration period) {
     Instant start = Instant.now().minus(period).minus(Duration.ofHours(1));
-    return IntStream.range(0, pods)
+    return IntStream.range(from, pods)
         .mapToObj(i -> new ActionHistory(i, start.plus(period.dividedBy(pods).multipliedBy(i))))
         .flatMap(ActionHistory::records);
   }

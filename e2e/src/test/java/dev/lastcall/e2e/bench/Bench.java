@@ -16,27 +16,19 @@ import java.util.stream.IntStream;
  */
 public final class Bench {
   private static final Map<String, Runnable> ROWS =
-      Map.of(
-          "kubelet",
-          KubeletBench::latency,
-          "cost",
-          KubeletBench::cost,
-          "reaction",
-          ReactionBench::run,
-          "burst",
-          BurstBench::run,
-          "size",
-          SizeBench::run,
-          "policy",
-          PolicyBench::run,
-          "footprint",
-          FootprintBench::run,
-          "webhook",
-          WebhookBench::run,
-          "commands",
-          CommandsBench::run,
-          "report",
-          ReportBench::run);
+      Map.ofEntries(
+          Map.entry("kubelet", KubeletBench::latency),
+          Map.entry("cost", KubeletBench::cost),
+          Map.entry("reaction", ReactionBench::run),
+          Map.entry("burst", BurstBench::run),
+          Map.entry("conclude", BurstBench::killed),
+          Map.entry("stuck", StuckBench::run),
+          Map.entry("size", SizeBench::run),
+          Map.entry("policy", PolicyBench::run),
+          Map.entry("footprint", FootprintBench::run),
+          Map.entry("webhook", WebhookBench::run),
+          Map.entry("commands", CommandsBench::run),
+          Map.entry("report", ReportBench::run));
 
   private Bench() {}
 

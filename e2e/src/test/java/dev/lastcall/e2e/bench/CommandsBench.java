@@ -2,7 +2,6 @@ package dev.lastcall.e2e.bench;
 
 import static dev.lastcall.e2e.cluster.Wait.within;
 import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
 import dev.lastcall.e2e.cluster.Cluster;
@@ -26,19 +25,15 @@ final class CommandsBench {
     Fleet fleet = new Fleet("default-team");
     Path folder = Cluster.newFolder("commands");
     String small = write(folder.resolve("small.yaml"), rules(1, "labels: team=ml"));
+    String large = write(folder.resolve("large.yaml"), rules(500, "when: pod.requests.gpu > 1"));
     fleet.add(0, 1, "Never", 8);
-    time("`rules check`, one rule", "rules", "check", small);
-    time(
-        "`rules check`, 500 rules with CEL",
-        "rules",
-        "check",
-        write(folder.resolve("large.yaml"), rules(500, "when: pod.requests.gpu > 1")));
+    firstRun("`rules check`, one rule", "rules", "check", small);
+    time("`rules check`, 500 rules with CEL", "rules", "check", large);
     time("`rules defaults`", "rules", "defaults");
-    time("`explain -f`, one pod", "explain", "-f", save(folder, "yaml"));
-    time("`scan`, one pod", "scan");
+    firstRun("`explain -f`, one pod", "explain", "-f", save(folder, "yaml"));
+    firstRun("`scan`, one pod", "scan");
     fleet.add(1, PODS, "Never", 8);
-    IntStream.range(0, PODS / 5).forEach(fleet::endWork);
-    Bench.rest(ofSeconds(15));
+    Bench.inParallel(8, PODS / 5, fleet::endWork);
     time("`scan`, 10,000 pods", "scan");
     time("`rules diff`, 10,000 pods", "rules", "diff", small);
     time("`explain POD`", "explain", "task-7", "-n", "default-team");
@@ -48,11 +43,12 @@ final class CommandsBench {
     time("`resume`", "resume");
     time("`release-holds`, 50 nodes", "release-holds");
     String data;
-    try (Product product = Product.run("--dry-run")) {
+    try (Product product = Product.run("--rules", large)) {
       data = product.dataDir().toString();
       within(ofMinutes(2), "the records")
           .until(() -> Lastcall.metric(product.broker(), "lastcall_actions_total") >= PODS / 5.0);
-      time("`decisions`, 4,000 records", "decisions", "--data-dir", data);
+      firstRun("`status`, 10,000 pods and 500 rules", "status");
+      firstRun("`decisions`, of 2,000 pods", "decisions", "--data-dir", data);
     }
     time("`decisions POD`, starting the broker", "decisions", "task-7", "--data-dir", data);
   }
@@ -73,7 +69,8 @@ final class CommandsBench {
         Cluster.kubectl("get", "pods", "-A", "--show-managed-fields", "-o", format).succeed());
   }
 
-  private static void time(String what, String... args) {
+  /** The median of three runs, or one run if that is over 3 s. */
+  static void time(String what, String... args) {
     Supplier<Double> run = () -> Bench.secondsOf(Lastcall.command(args)::succeed);
     double first = run.get();
     Bench.report(
@@ -83,5 +80,16 @@ final class CommandsBench {
                 first > 3
                     ? first
                     : Sample.of(Stream.of(first, run.get(), run.get())).percentile(50)));
+  }
+
+  /** Times a first run, and then lets the launcher finish the command's class archive. */
+  static void firstRun(String what, String... args) {
+    Bench.report(
+        what + ", the first time",
+        "%.2f s".formatted(Bench.secondsOf(Lastcall.command(args)::succeed)));
+    ClassCache.await();
+    Lastcall.command(args).succeed();
+    ClassCache.await();
+    time(what, args);
   }
 }

@@ -29,6 +29,10 @@ final class Fleet {
   private static final String RUNNING = "{\"running\":{\"startedAt\":\"2027-01-01T00:00:00Z\"}}";
   private static final String EXITED =
       "{\"terminated\":{\"exitCode\":0,\"finishedAt\":\"2027-01-01T00:10:00Z\"}}";
+  private static final String KILLED = EXITED.replace("\"exitCode\":0", "\"exitCode\":143");
+  private static final String BAD_IMAGE =
+      "{\"waiting\":{\"reason\":\"ErrImagePull\",\"message\":\"rpc error: code = NotFound desc ="
+          + " not found\"}}";
   private static final List<ExecutorService> KUBELETS =
       IntStream.range(0, NODES)
           .mapToObj(_ -> Executors.newSingleThreadExecutor(Thread.ofVirtual().factory()))
@@ -36,11 +40,13 @@ final class Fleet {
 
   private final String namespace;
 
-  /** When the API first showed each pod's exit, and its final phase, by {@link System#nanoTime}. */
+  /** When the API first showed each of these, by {@link System#nanoTime}. */
   final Map<Integer, Long> exited = new ConcurrentHashMap<>();
 
   final Map<Integer, Long> ended = new ConcurrentHashMap<>();
 
+  final Map<Integer, Long> sidecarKilled = new ConcurrentHashMap<>();
+  final Map<Integer, Long> timerStarted = new ConcurrentHashMap<>();
   private final Set<Integer> swapped = ConcurrentHashMap.newKeySet();
 
   Fleet(String namespace) {
@@ -122,34 +128,66 @@ final class Fleet {
         {"status": {%s "conditions": [{"type": "PodReadyToStartContainers", "status": "%s"}],
          "containerStatuses": [{"name": "agent", "state": %s}, {"name": "main", "state": %s}]}}
         """
-            .formatted(more, agent.equals(RUNNING) ? "True" : "False", agent, main));
+            .formatted(
+                more,
+                more.contains("Succeeded") || more.contains("Failed") ? "False" : "True",
+                agent,
+                main));
   }
 
   /** From now on times are taken, and a swapped sidecar is reported to have exited 0. */
   void watch(IntConsumer onExit) {
+    watch(onExit, pod -> report(pod, EXITED, EXITED, "\"phase\":\"Succeeded\","), _ -> {});
+  }
+
+  /**
+   * The same with sidecars that exit 143, whose pods the stand-in stops once they are concluded.
+   */
+  void watchKilled() {
+    watch(
+        _ -> {},
+        pod -> report(pod, EXITED, KILLED, ""),
+        pod -> report(pod, EXITED, KILLED, "\"phase\":\"Succeeded\","));
+  }
+
+  private void watch(IntConsumer onExit, IntConsumer onSwap, IntConsumer onFinal) {
     RawApi.watch(
         pods(),
         line -> {
           long now = System.nanoTime();
           Matcher name = NAME.matcher(line);
-          if (name.find()) {
-            int pod = Integer.parseInt(name.group(1));
-            if (line.contains("\"exitCode\":0") && exited.putIfAbsent(pod, now) == null) {
-              onExit.accept(pod);
-            }
-            if (line.contains("@stopped-by-lastcall") && swapped.add(pod)) {
-              KUBELETS
-                  .get(pod % NODES)
-                  .execute(() -> report(pod, EXITED, EXITED, "\"phase\":\"Succeeded\","));
-            }
-            if (line.contains("\"phase\":\"Succeeded\"")) {
-              ended.putIfAbsent(pod, now);
-            }
+          if (!name.find()) {
+            return;
+          }
+          int pod = Integer.parseInt(name.group(1));
+          if (!exited.containsKey(pod) && line.contains("\"exitCode\":0")) {
+            exited.put(pod, now);
+            onExit.accept(pod);
+          }
+          if (!swapped.contains(pod) && line.contains("@stopped-by-lastcall")) {
+            swapped.add(pod);
+            KUBELETS.get(pod % NODES).execute(() -> onSwap.accept(pod));
+          }
+          if (line.contains("\"exitCode\":143")) {
+            sidecarKilled.putIfAbsent(pod, now);
+          }
+          if (line.contains("\"type\":\"LastcallWaiting\"")) {
+            timerStarted.putIfAbsent(pod, now);
+          }
+          if ((line.contains("\"phase\":\"Succeeded\"") || line.contains("\"phase\":\"Failed\""))
+              && ended.putIfAbsent(pod, now) == null) {
+            KUBELETS.get(pod % NODES).execute(() -> onFinal.accept(pod));
           }
         });
   }
 
+  /** Returns once the API server has the exit. */
   void endWork(int pod) {
-    KUBELETS.get(pod % NODES).execute(() -> report(pod, EXITED, RUNNING, ""));
+    report(pod, EXITED, RUNNING, "");
+  }
+
+  /** Makes the pod's main container wait for an image that does not exist. */
+  void failPull(int pod) {
+    report(pod, BAD_IMAGE, RUNNING, "\"phase\":\"Pending\",");
   }
 }

@@ -9,31 +9,51 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Start time and idle resident memory. */
 final class FootprintBench {
-  private static final Duration SETTLING = ofSeconds(20);
+  private static final Duration SETTLING = ofSeconds(10);
 
   private FootprintBench() {}
 
   static void run() {
-    Map<Service, Double> starts = new EnumMap<>(Service.class);
-    try (Product product = Product.separate()) {
-      for (Service service : Service.values()) {
-        product.service(service).stop();
-        Bench.rest(ofSeconds(2));
-        starts.put(service, Bench.secondsOf(product.service(service)::start));
-      }
-      Bench.rest(SETTLING);
-      starts.forEach(
-          (service, seconds) ->
-              report(service.name().toLowerCase(Locale.ROOT), seconds, product.service(service)));
+    try (Product product = Product.separate(Map.of("LASTCALL_CACHE_DIR", ""))) {
+      services(product, "with no class archive");
     }
+    try (Product product = Product.separate()) {
+      Stream.of(Service.values()).map(product::service).forEach(Child::stop);
+      ClassCache.await();
+      Stream.of(Service.values()).map(product::service).forEach(Child::start);
+      services(product, "with its archive");
+    }
+    allInOne("the first time");
+    ClassCache.await();
+    allInOne("with its archive");
+  }
+
+  private static void services(Product product, String how) {
+    Map<Service, Double> starts = new EnumMap<>(Service.class);
+    for (Service service : Service.values()) {
+      product.service(service).stop();
+      ClassCache.await();
+      starts.put(service, Bench.secondsOf(product.service(service)::start));
+    }
+    Bench.rest(SETTLING);
+    starts.forEach(
+        (service, seconds) ->
+            report(
+                service.name().toLowerCase(Locale.ROOT) + ", " + how,
+                seconds,
+                product.service(service)));
+  }
+
+  private static void allInOne(String how) {
     long start = System.nanoTime();
     try (Product product = Product.run()) {
       double seconds = (System.nanoTime() - start) / 1e9;
       Bench.rest(SETTLING);
-      report("`lastcall run`", seconds, product.broker());
+      report("`lastcall run`, " + how, seconds, product.broker());
     }
   }
 

@@ -19,10 +19,8 @@ import java.util.stream.IntStream;
  * sees them.
  */
 final class ReactionBench {
-  private static final int PER_SECOND = 50;
-  private static final int WARM_UP = 10 * PER_SECOND;
-
-  private static final int PODS = 35 * PER_SECOND;
+  private static final int WARM_UP_SECONDS = 10;
+  private static final int SECONDS = 35;
 
   private static final Pattern CALL = Pattern.compile("(GET|PATCH) \\S+/task-(\\d+)");
 
@@ -30,20 +28,23 @@ final class ReactionBench {
 
   static void run() {
     Fleet.addNodes();
-    measure("small", 0);
-    measure("large", 8);
+    measure("small", 0, 50);
+    measure("large", 8, 50);
+    measure("large", 8, 20);
   }
 
-  private static void measure(String size, int variables) {
-    Fleet fleet = new Fleet(size);
-    fleet.add(0, PODS, "Never", variables);
+  private static void measure(String size, int variables, int perSecond) {
+    int pods = SECONDS * perSecond;
+    String namespace = size + "-" + perSecond;
+    Fleet fleet = new Fleet(namespace);
+    fleet.add(0, pods, "Never", variables);
     Map<String, Map<Integer, Long>> first =
         Map.of("GET", new ConcurrentHashMap<>(), "PATCH", new ConcurrentHashMap<>());
     try (ApiProxy proxy = new ApiProxy();
         Product _ =
             Product.separate(
                 proxy.env(),
-                "--lastcall.namespaces=" + size,
+                "--lastcall.namespaces=" + namespace,
                 "--lastcall.watcher.leader-election=false")) {
       proxy.use(
           (request, exchange) -> {
@@ -57,16 +58,18 @@ final class ReactionBench {
           });
       fleet.watch(_ -> {});
       Bench.rest(ofSeconds(5));
-      Bench.atRate(PER_SECOND, PODS, fleet::endWork);
-      within(ofMinutes(1), "every swap").until(() -> first.get("PATCH").size() == PODS);
+      Bench.atRate(perSecond, pods, fleet::endWork);
+      within(ofMinutes(1), "every swap").until(() -> first.get("PATCH").size() == pods);
     }
     for (String method : List.of("GET", "PATCH")) {
       Sample millis =
           Sample.of(
-              IntStream.range(WARM_UP, PODS)
+              IntStream.range(WARM_UP_SECONDS * perSecond, pods)
                   .mapToObj(pod -> (first.get(method).get(pod) - fleet.exited.get(pod)) / 1e6));
       Bench.report(
-          "Reaction at 50 "
+          "Reaction at "
+              + perSecond
+              + " "
               + size
               + " pods a second: first "
               + (method.equals("GET") ? "call" : "write"),

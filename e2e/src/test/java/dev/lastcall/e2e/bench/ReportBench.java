@@ -15,15 +15,24 @@ import java.util.Map;
 /** {@code status}, and {@code report} over a month's records. The page is left with the logs. */
 final class ReportBench {
   private static final int PODS = 100_000;
+  private static final int FEW = 50;
 
   private ReportBench() {}
 
   static void run() {
     try (Product product = Product.run()) {
-      Bench.report(
-          "`status`", "%.2f s".formatted(Bench.secondsOf(Lastcall.command("status")::succeed)));
-      new Topics(Io.get(() -> Files.readString(product.dataDir().resolve("address"))))
-          .sendAll(ActionHistory.of(PODS, Duration.ofDays(30)));
+      Topics topics =
+          new Topics(Io.get(() -> Files.readString(product.dataDir().resolve("address"))));
+      CommandsBench.firstRun("`status`, no pods", "status");
+      topics.sendAll(ActionHistory.of(0, FEW, Duration.ofDays(30)));
+      CommandsBench.firstRun(
+          "`report`, %d ended pods".formatted(FEW),
+          "report",
+          "--data-dir",
+          product.dataDir().toString(),
+          "--since",
+          "31d");
+      topics.sendAll(ActionHistory.of(FEW, PODS, Duration.ofDays(30)));
       time(product, "label:team", "--html", Checkout.LOGS.resolve("report.html").toString());
       time(product, "owner");
     }

@@ -13,7 +13,15 @@ final class Usage {
   private Usage() {}
 
   static long residentMib(long pid) {
-    return kibAfter("VmRSS:", Io.get(() -> Files.readString(Path.of("/proc/" + pid + "/status"))))
+    return statusMib(pid, "VmRSS:");
+  }
+
+  static long peakResidentMib(long pid) {
+    return statusMib(pid, "VmHWM:");
+  }
+
+  private static long statusMib(long pid, String label) {
+    return kibAfter(label, Io.get(() -> Files.readString(Path.of("/proc/" + pid + "/status"))))
         >> 10;
   }
 

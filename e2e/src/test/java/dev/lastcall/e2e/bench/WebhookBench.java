@@ -15,26 +15,29 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** The time that a review of an 8 KB pod takes over HTTPS, at 100 a second. */
+/** The time that a review takes over HTTPS, for pods of three sizes. */
 final class WebhookBench {
-  private static final int PER_SECOND = 100;
-  private static final int WARM_UP = 5 * PER_SECOND;
+  private static final int WARM_UP_SECONDS = 5;
+  private static final int SECONDS = 20;
+
+  /** A size of pod, by its number of env variables. */
+  private record Load(int variables, int perSecond) {}
+
+  private static final List<Load> LOADS =
+      List.of(new Load(0, 100), new Load(8, 100), new Load(900, 20));
 
   private WebhookBench() {}
 
   static void run() {
     Fleet fleet = new Fleet("webhook");
-    fleet.add(0, 1, "Always", 8);
-    String pod =
-        RawApi.call("GET", fleet.path(0), "")
-            .replace(
-                "\"lastcall.dev/sidecars\":\"agent\"",
-                "\"lastcall.dev/sidecars\":\"agent\",\"lastcall.dev/shutdown-order\":\"auto\"");
+
     Path folder = Cluster.newFolder("tls");
     Command.of(
             "openssl",
@@ -63,16 +66,13 @@ final class WebhookBench {
                                     .withCaCertFile(folder + "/tls.crt")
                                     .build()))))
             .build();
-    HttpRequest review =
-        HttpRequest.newBuilder(URI.create("https://127.0.0.1:8443/shutdown-order"))
-            .header("Content-Type", "application/json")
-            .POST(
-                HttpRequest.BodyPublishers.ofString(
-                    "{\"request\":{\"uid\":\"u\",\"operation\":\"CREATE\",\"namespace\":\"webhook\",\"object\":"
-                        + pod
-                        + "}}"))
-            .build();
-    Callable<String> ask = () -> http.send(review, HttpResponse.BodyHandlers.ofString()).body();
+    IntFunction<Callable<String>> asking =
+        index -> {
+          fleet.add(index, index + 1, "Always", LOADS.get(index).variables());
+          HttpRequest review = review(RawApi.call("GET", fleet.path(index), ""));
+          return () -> http.send(review, HttpResponse.BodyHandlers.ofString()).body();
+        };
+    List<Callable<String>> asks = IntStream.range(0, LOADS.size()).mapToObj(asking).toList();
     long launched = System.nanoTime();
     Process service =
         Io.get(
@@ -85,18 +85,12 @@ final class WebhookBench {
     try {
       within(ofMinutes(1), "a patch")
           .ignoreExceptions()
-          .until(ask, answer -> answer.contains("JSONPatch"));
+          .until(asks.getFirst(), answer -> answer.contains("JSONPatch"));
       double ready = (System.nanoTime() - launched) / 1e9;
-      Map<Integer, Double> millis = new ConcurrentHashMap<>();
-      Bench.atRate(
-          PER_SECOND,
-          35 * PER_SECOND,
-          i ->
-              millis.put(
-                  i, 1000 * Bench.secondsOf(() -> assertThat(Io.get(ask)).contains("JSONPatch"))));
-      Bench.report(
-          "Webhook at 100 reviews a second",
-          Sample.of(IntStream.range(WARM_UP, millis.size()).mapToObj(millis::get)).summary("ms"));
+      for (int i = 0; i < LOADS.size(); i++) {
+        measure(
+            asks.get(i), LOADS.get(i).perSecond(), RawApi.call("GET", fleet.path(i), "").length());
+      }
       Bench.report(
           "Footprint: admission",
           "first answer in %.1f s; %d MiB resident after that load"
@@ -104,5 +98,34 @@ final class WebhookBench {
     } finally {
       service.destroy();
     }
+  }
+
+  private static HttpRequest review(String pod) {
+    String ordered =
+        pod.replace(
+            "\"lastcall.dev/sidecars\":\"agent\"",
+            "\"lastcall.dev/sidecars\":\"agent\",\"lastcall.dev/shutdown-order\":\"auto\"");
+    return HttpRequest.newBuilder(URI.create("https://127.0.0.1:8443/shutdown-order"))
+        .header("Content-Type", "application/json")
+        .POST(
+            HttpRequest.BodyPublishers.ofString(
+                "{\"request\":{\"uid\":\"u\",\"operation\":\"CREATE\",\"namespace\":\"webhook\",\"object\":"
+                    + ordered
+                    + "}}"))
+        .build();
+  }
+
+  private static void measure(Callable<String> ask, int perSecond, int bytes) {
+    Map<Integer, Double> millis = new ConcurrentHashMap<>();
+    Bench.atRate(
+        perSecond,
+        SECONDS * perSecond,
+        i ->
+            millis.put(
+                i, 1000 * Bench.secondsOf(() -> assertThat(Io.get(ask)).contains("JSONPatch"))));
+    Bench.report(
+        "Webhook: %d reviews a second of a %d KB pod".formatted(perSecond, bytes / 1000),
+        Sample.of(IntStream.range(WARM_UP_SECONDS * perSecond, millis.size()).mapToObj(millis::get))
+            .summary("ms"));
   }
 }
