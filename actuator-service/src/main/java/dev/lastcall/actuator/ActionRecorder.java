@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.lastcall.actuator.gate.LivePod;
 import dev.lastcall.actuator.hold.Placeholder;
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.RecordPublisher;
 import dev.lastcall.bus.Topic;
 import dev.lastcall.core.pod.Pod;
@@ -58,6 +59,7 @@ final class ActionRecorder {
   }
 
   private final RecordPublisher publisher;
+  private final Flusher flusher;
   private final InstantSource clock;
   private final MeterRegistry meters;
   private final Counter rejected;
@@ -66,7 +68,9 @@ final class ActionRecorder {
   private final NamespaceCounter freed;
   private final NamespaceCounter ended;
 
-  ActionRecorder(RecordPublisher publisher, InstantSource clock, MeterRegistry meters) {
+  ActionRecorder(
+      RecordPublisher publisher, Flusher flusher, InstantSource clock, MeterRegistry meters) {
+    this.flusher = flusher;
     this.publisher = publisher;
     this.clock = clock;
     this.meters = meters;
@@ -91,6 +95,9 @@ final class ActionRecorder {
         Records.write(record(decision, Result.of(live, Outcome.STARTED), List.of())),
         1,
         recorded);
+    if (live.step().urgent()) {
+      flusher.sentUrgent();
+    }
     recorded.join();
     // The time comes from a record, which may say anything.
     Duration taken = Duration.between(decision.observed(), clock.instant());

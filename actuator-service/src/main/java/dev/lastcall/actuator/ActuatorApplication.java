@@ -5,7 +5,9 @@ import dev.lastcall.actuator.gate.ClusterState;
 import dev.lastcall.actuator.gate.Gate;
 import dev.lastcall.actuator.hold.Holds;
 import dev.lastcall.actuator.hold.Placeholders;
+import dev.lastcall.actuator.step.RoutineEvents;
 import dev.lastcall.actuator.step.Steps;
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.KafkaClients;
 import dev.lastcall.bus.KafkaConfiguration;
 import dev.lastcall.bus.KafkaSupervisor;
@@ -29,6 +31,7 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.core.MicrometerConsumerListener;
 import org.springframework.kafka.core.ProducerFactory;
 
@@ -45,6 +48,7 @@ import org.springframework.kafka.core.ProducerFactory;
   Budget.class,
   Gate.class,
   Placeholders.class,
+  RoutineEvents.class,
   Steps.class,
   PodsInFlight.class,
   PodReconciler.class,
@@ -58,6 +62,11 @@ public class ActuatorApplication {
   @Bean
   InstantSource clock() {
     return InstantSource.system();
+  }
+
+  @Bean
+  Flusher flusher(KafkaTemplate<String, byte[]> template) {
+    return new Flusher(template::flush, ApiClient.MONOTONIC);
   }
 
   @Bean
@@ -91,6 +100,7 @@ public class ActuatorApplication {
   @Bean
   WorkQueue<PodReconciler.Request> workQueue(
       PodReconciler reconciler,
+      Flusher flusher,
       ActuatorProperties properties,
       InstantSource clock,
       MeterRegistry meters) {
@@ -98,6 +108,7 @@ public class ActuatorApplication {
         new WorkQueue<>(
             Math.ceilDiv(properties.concurrency(), 2),
             PodReconciler.Request::priority,
+            flusher::inBurst,
             reconciler,
             Thread::startVirtualThread,
             clock);

@@ -35,7 +35,7 @@ final class DecisionListener
    * Reading pauses at this many unfinished bytes, which bounds memory while Kafka or the cluster is
    * slow.
    */
-  private static final long MAX_UNFINISHED = 8 << 20;
+  private static final long MAX_UNFINISHED = 32 << 20;
 
   /** What a record costs in memory besides its own bytes. */
   private static final int OVERHEAD = 1000;

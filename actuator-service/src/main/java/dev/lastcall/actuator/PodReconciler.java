@@ -40,7 +40,8 @@ final class PodReconciler implements WorkQueue.Processor<PodReconciler.Request> 
     /** A conclude races the kubelet, and no pod waits for a restore. */
     WorkQueue.Priority priority() {
       return switch (decision.step()) {
-        case CONCLUDE, NONE -> WorkQueue.Priority.HIGH;
+        case NONE -> WorkQueue.Priority.TRIVIAL;
+        case CONCLUDE -> WorkQueue.Priority.HIGH;
         case RESTORE -> WorkQueue.Priority.LOW;
         default -> WorkQueue.Priority.NORMAL;
       };

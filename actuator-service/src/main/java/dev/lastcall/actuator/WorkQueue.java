@@ -30,7 +30,15 @@ final class WorkQueue<T> implements AutoCloseable {
   /** A delayed item is then processed whatever its condition, since its pod may be gone. */
   private static final Duration MAX_DELAY = Duration.ofMinutes(10);
 
+  /** How long low priority gives way to a burst. */
+  private static final Duration LOW_WAITS = Duration.ofSeconds(30);
+
+  /** After an item of high priority, fewer of normal priority run at once for this long. */
+  private static final Duration MAKE_WAY = Duration.ofSeconds(1);
+
   enum Priority {
+    /** For an item that makes no call. */
+    TRIVIAL,
     HIGH,
     NORMAL,
     LOW
@@ -48,6 +56,7 @@ final class WorkQueue<T> implements AutoCloseable {
 
   private final int workers;
   private final Function<T, Priority> priority;
+  private final BooleanSupplier inBurst;
   private final Processor<T> processor;
   private final Executor threads;
   private final InstantSource clock;
@@ -56,24 +65,32 @@ final class WorkQueue<T> implements AutoCloseable {
   private final Map<String, Delayed<T>> delayed = new LinkedHashMap<>();
   private final Set<String> processing = new HashSet<>();
   private final Set<String> holdingWorker = new HashSet<>();
+  private Instant lowLastEmpty;
+  private Instant makingWayUntil = Instant.MIN;
   private boolean closed;
 
   WorkQueue(
       int workers,
       Function<T, Priority> priority,
+      BooleanSupplier inBurst,
       Processor<T> processor,
       Executor threads,
       InstantSource clock) {
     this.workers = workers;
     this.priority = priority;
+    this.inBurst = inBurst;
     this.processor = processor;
     this.threads = threads;
     this.clock = clock;
+    lowLastEmpty = clock.instant();
   }
 
   /** Returns the item that this one replaces, if that had yet to be processed. */
   synchronized Optional<T> add(String key, T item) {
     delayed.remove(key);
+    if (priority.apply(item) == Priority.HIGH) {
+      makingWayUntil = clock.instant().plus(MAKE_WAY);
+    }
     T replaced = pending.put(key, item);
     if (replaced != null && priority.apply(replaced) != priority.apply(item)) {
       queueOf(priority.apply(replaced)).remove(key);
@@ -92,8 +109,7 @@ final class WorkQueue<T> implements AutoCloseable {
   private void dispatch() {
     for (Priority level : Priority.values()) {
       SequencedSet<String> keys = queueOf(level);
-      // High priority has spare workers, so that it does not wait for slow calls of the others.
-      int limit = level == Priority.HIGH ? workers + Math.ceilDiv(workers, 2) : workers;
+      int limit = limit(level);
       while (!closed && !keys.isEmpty() && holdingWorker.size() < limit) {
         String key = keys.removeFirst();
         T item = requireNonNull(pending.remove(key));
@@ -102,6 +118,23 @@ final class WorkQueue<T> implements AutoCloseable {
         threads.execute(() -> process(key, item));
       }
     }
+  }
+
+  /** An item starts only while fewer workers than this are busy. */
+  private int limit(Priority level) {
+    return switch (level) {
+      // It has spare workers, so that it does not wait for slow calls of the others.
+      case TRIVIAL, HIGH -> workers + Math.ceilDiv(workers, 2);
+      // Each swap may be followed by a conclude, and too many at once would make those late.
+      case NORMAL -> clock.instant().isBefore(makingWayUntil) ? Math.ceilDiv(workers, 3) : workers;
+      case LOW -> {
+        if (queueOf(level).isEmpty()) {
+          lowLastEmpty = clock.instant();
+        }
+        boolean overdue = lowLastEmpty.plus(LOW_WAITS).isBefore(clock.instant());
+        yield overdue ? workers : inBurst.getAsBoolean() ? 0 : Math.ceilDiv(workers, 4);
+      }
+    };
   }
 
   private void process(String key, T item) {
@@ -141,6 +174,8 @@ final class WorkQueue<T> implements AutoCloseable {
         var _ = add(key, each.item());
       }
     }
+    // A burst may have ended.
+    dispatch();
   }
 
   synchronized int delayedCount() {

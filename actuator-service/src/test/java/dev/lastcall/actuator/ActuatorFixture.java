@@ -9,7 +9,9 @@ import dev.lastcall.actuator.gate.ClusterState;
 import dev.lastcall.actuator.gate.Gate;
 import dev.lastcall.actuator.hold.Holds;
 import dev.lastcall.actuator.hold.Placeholders;
+import dev.lastcall.actuator.step.RoutineEvents;
 import dev.lastcall.actuator.step.Steps;
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.Topic;
 import dev.lastcall.core.record.ActionRecord;
 import dev.lastcall.core.record.Decision;
@@ -66,8 +68,7 @@ abstract class ActuatorFixture {
   Optional<WorkQueue.Requeue> requeue;
   ClusterState state;
   Budget budget;
-  Steps steps;
-
+  RoutineEvents routineEvents;
   private ApiClient api;
   private PodReconciler reconciler;
 
@@ -95,7 +96,7 @@ abstract class ActuatorFixture {
   void stop() {
     if (state != null) {
       state.close();
-      steps.close();
+      routineEvents.close();
     }
   }
 
@@ -108,7 +109,8 @@ abstract class ActuatorFixture {
             rulesFile.getBytes(UTF_8),
             binder.bind(LastcallProperties.class).settings());
     Supplier<Rules> rules = () -> parsed;
-    ActionRecorder recorder = new ActionRecorder(this::record, clock, meters);
+    Flusher flusher = new Flusher(() -> {}, clock);
+    ActionRecorder recorder = new ActionRecorder(this::record, flusher, clock, meters);
     state = new ClusterState(api, rules, clock, meters);
     budget = new Budget(properties, clock);
     Holds holds =
@@ -120,7 +122,8 @@ abstract class ActuatorFixture {
             recorder::released,
             clock,
             meters);
-    steps = new Steps(api, clock, meters);
+    routineEvents = new RoutineEvents(api, flusher, meters);
+    Steps steps = new Steps(api, routineEvents, clock, meters);
     reconciler =
         new PodReconciler(
             new Gate(api, rules, state, budget, properties, clock),

@@ -234,7 +234,7 @@ class StepsTest extends ActuatorFixture {
     pod(exited(0), exited(143));
 
     assertThat(take(Step.CONCLUDE)).isEqualTo("done WorkEnded");
-    steps.close();
+    routineEvents.close();
     assertThat(writes())
         .containsExactly("POST lastcall/pods", "PATCH team/pods/task/status", "POST team/events");
     assertThat(pod("/status/phase")).isEqualTo("Succeeded");

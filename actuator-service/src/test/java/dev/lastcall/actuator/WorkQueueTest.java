@@ -20,10 +20,17 @@ class WorkQueueTest {
   private Optional<WorkQueue.Requeue> requeue = Optional.empty();
   private Consumer<Runnable> whileProcessing = _ -> {};
 
+  private boolean inBurst;
   private final WorkQueue<String> queue =
       new WorkQueue<>(
           1,
-          item -> item.startsWith("!") ? WorkQueue.Priority.HIGH : WorkQueue.Priority.NORMAL,
+          item ->
+              switch (item.charAt(0)) {
+                case '!' -> WorkQueue.Priority.HIGH;
+                case '_' -> WorkQueue.Priority.LOW;
+                default -> WorkQueue.Priority.NORMAL;
+              },
+          () -> inBurst,
           (item, freeWorker) -> {
             processed.add(item);
             whileProcessing.accept(freeWorker);
@@ -51,6 +58,48 @@ class WorkQueueTest {
     assertThat(queue.add("c", "!c2")).contains("c1");
     assertThat(threads).as("a1, and c2 on the spare worker").hasSize(2);
     assertThat(runAll()).containsExactly("a1", "!c2", "b1", "a3");
+  }
+
+  @Test
+  void normalPriorityMakesWayForASecondAfterHighPriority() {
+    var wide =
+        new WorkQueue<String>(
+            6,
+            key -> key.equals("!") ? WorkQueue.Priority.HIGH : WorkQueue.Priority.NORMAL,
+            () -> false,
+            (_, _) -> Optional.empty(),
+            threads::add,
+            clock);
+    List.of("!", "a", "b", "c", "d", "e", "f").forEach(key -> wide.add(key, key));
+    assertThat(threads).hasSize(2);
+
+    clock.advance(Duration.ofSeconds(1));
+    wide.requeueDue();
+    assertThat(threads).hasSize(6);
+  }
+
+  @Test
+  void lowPriorityWaitsForTheEndOfABurst() {
+    inBurst = true;
+    queue.add("a", "_a");
+    queue.add("b", "b");
+    assertThat(runAll()).containsExactly("b");
+
+    inBurst = false;
+    assertThat(runAll()).containsExactly("b", "_a");
+  }
+
+  @Test
+  void aBurstThatLastsDoesNotStarveLowPriority() {
+    inBurst = true;
+    clock.advance(Duration.ofHours(1));
+    runAll();
+    queue.add("a", "_a");
+    clock.advance(Duration.ofSeconds(30));
+    assertThat(runAll()).isEmpty();
+
+    clock.advance(Duration.ofSeconds(1));
+    assertThat(runAll()).containsExactly("_a");
   }
 
   @Test

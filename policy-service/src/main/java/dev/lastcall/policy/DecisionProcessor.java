@@ -2,6 +2,7 @@ package dev.lastcall.policy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.Topic;
 import dev.lastcall.core.pod.Snapshot;
 import dev.lastcall.core.record.Decision;
@@ -43,6 +44,7 @@ final class DecisionProcessor
   private final Supplier<Rules> rules;
   private final InstantSource clock;
   private final PolicyMetrics metrics;
+  private final Flusher flusher;
   private final HungPods hung;
   private final PodTimers timers = new PodTimers();
   private final Set<String> overdue = ConcurrentHashMap.newKeySet();
@@ -50,7 +52,9 @@ final class DecisionProcessor
   private @Nullable KeyValueStore<String, byte[]> verdicts;
   private String rulesVersion = "";
 
-  DecisionProcessor(Supplier<Rules> rules, InstantSource clock, PolicyMetrics metrics) {
+  DecisionProcessor(
+      Supplier<Rules> rules, InstantSource clock, PolicyMetrics metrics, Flusher flusher) {
+    this.flusher = flusher;
     this.rules = rules;
     this.clock = clock;
     this.metrics = metrics;
@@ -154,6 +158,9 @@ final class DecisionProcessor
       overdue.remove(uid);
     }
     timers.set(uid, tracker.next());
+    if (decision != null && decision.step().urgent()) {
+      flusher.sentUrgent();
+    }
   }
 
   /**

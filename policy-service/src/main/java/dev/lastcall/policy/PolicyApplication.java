@@ -1,6 +1,7 @@
 package dev.lastcall.policy;
 
 import dev.lastcall.bus.FailedWrites;
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.KafkaClients;
 import dev.lastcall.bus.KafkaConfiguration;
 import dev.lastcall.bus.KafkaSupervisor;
@@ -54,9 +55,13 @@ public class PolicyApplication {
       MeterRegistry meters) {
     var streams =
         new StreamsBuilderFactoryBean(configuration(kafka, failed), new CleanupConfig(false, true));
+    StreamsClients clients = new StreamsClients();
+    Flusher flusher = new Flusher(clients::flush, InstantSource.system());
+    streams.setClientSupplier(clients);
     streams.setInfrastructureCustomizer(
         new DecisionTopology(
-            kafka::topic, () -> new DecisionProcessor(rules, InstantSource.system(), metrics)));
+            kafka::topic,
+            () -> new DecisionProcessor(rules, InstantSource.system(), metrics, flusher)));
     streams.setAutoStartup(false);
     streams.setCloseTimeout(5);
     streams.setLeaveGroupOnClose(true);

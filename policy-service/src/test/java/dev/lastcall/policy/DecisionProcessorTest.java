@@ -3,6 +3,7 @@ package dev.lastcall.policy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.Topic;
 import dev.lastcall.core.rules.Rules;
 import dev.lastcall.core.rules.Settings;
@@ -41,7 +42,10 @@ class DecisionProcessorTest {
 
     var definition =
         new DecisionTopology(
-            Topic::name, () -> new DecisionProcessor(() -> rules, () -> now, metrics));
+            Topic::name,
+            () ->
+                new DecisionProcessor(
+                    () -> rules, () -> now, metrics, new Flusher(() -> {}, () -> now)));
     StreamsBuilder builder = new StreamsBuilder();
     definition.configureBuilder(builder);
     Topology topology = builder.build();

@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
+import dev.lastcall.core.pod.Condition;
+import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Namespace;
 import dev.lastcall.core.pod.Owner;
 import dev.lastcall.core.pod.Pod;
@@ -34,7 +37,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -47,7 +49,7 @@ final class InformerReader implements ClusterReader, AutoCloseable {
   private record Named(String name, Namespace namespace) {}
 
   private final Rules rules;
-  private final Consumer<String> changed;
+  private final DirtyPods dirty;
   private final OutageDetector outages;
   private final InformerCache<Pod> pods;
   private final InformerCache<Events.EventOfPod> events;
@@ -64,12 +66,12 @@ final class InformerReader implements ClusterReader, AutoCloseable {
   private long listed = System.nanoTime();
   private volatile boolean synced;
 
-  /** {@code changed} is given the UID of each pod whose snapshot may be different now. */
-  InformerReader(ApiClient api, Rules rules, OutageDetector outages, Consumer<String> changed) {
+  /** Each pod whose snapshot may be different now is added to {@code dirty}. */
+  InformerReader(ApiClient api, Rules rules, OutageDetector outages, DirtyPods dirty) {
 
     this.rules = rules;
     this.outages = outages;
-    this.changed = changed;
+    this.dirty = dirty;
     pods =
         new InformerCache<>(
             api, pod -> inScope(pod) ? Pods.read(pod, rules) : null, this::podChanged);
@@ -83,7 +85,7 @@ final class InformerReader implements ClusterReader, AutoCloseable {
             each -> new Named(JsonFields.metadata(each, "name"), Pods.namespace(each, rules)),
             this::namespaceChanged);
     List<String> scope = rules.settings().namespaces();
-    owners = new OwnerCache(api, scope, owner -> lookUp(podsByOwner, owner).forEach(changed));
+    owners = new OwnerCache(api, scope, owner -> lookUp(podsByOwner, owner).forEach(dirty::add));
     namespaces.watchNamespaces(scope);
     pods.watch(() -> ApiResource.TASK_PODS, scope);
     events.watch(() -> ApiResource.POD_EVENTS, scope);
@@ -128,7 +130,39 @@ final class InformerReader implements ClusterReader, AutoCloseable {
       podsByNamespace.put(after.namespace(), uid);
       OwnerType.of(after, rules).ifPresent(owners::watch);
     }
-    changed.accept(uid);
+    if (before != null && after != null && callsForAStep(before, after)) {
+      dirty.addUrgent(uid);
+    } else {
+      dirty.add(uid);
+    }
+  }
+
+  /**
+   * A container that is quick may never have been seen to run, and one that is to be restarted
+   * waits.
+   */
+  private static boolean containerExited(Pod before, Pod after) {
+    for (int i = 0; i < Math.min(before.containers().size(), after.containers().size()); i++) {
+      Container now = after.containers().get(i);
+      if (now.kind() == Container.Kind.ORDINARY
+          && !now.state().running()
+          && now.state().status() != before.containers().get(i).state().status()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int refusals(Pod pod) {
+    return Lists.filter(pod.conditions(), each -> each.reason().equals(Condition.REFUSED)).size();
+  }
+
+  private static boolean callsForAStep(Pod before, Pod after) {
+    boolean kubeletFinishesIt =
+        Lists.all(after.containers(), each -> each.state().terminated() && !each.state().failed());
+    return after.active()
+        && !kubeletFinishesIt
+        && (containerExited(before, after) || refusals(after) > refusals(before));
   }
 
   private void eventChanged(
@@ -141,7 +175,7 @@ final class InformerReader implements ClusterReader, AutoCloseable {
       outages.add(after.event());
     }
     if (pods.get(pod) != null) {
-      changed.accept(pod);
+      dirty.add(pod);
     }
   }
 
@@ -153,7 +187,7 @@ final class InformerReader implements ClusterReader, AutoCloseable {
     } else {
       ownerEventTimes.put(event.key(), event.at());
     }
-    lookUp(podsByOwner, event.ownerUid()).forEach(changed);
+    lookUp(podsByOwner, event.ownerUid()).forEach(dirty::add);
   }
 
   private void namespaceChanged(String uid, @Nullable Named before, @Nullable Named after) {
@@ -163,7 +197,7 @@ final class InformerReader implements ClusterReader, AutoCloseable {
     } else if (namespaces.all().values().stream().noneMatch(other -> other.name().equals(name))) {
       namespaceByName.remove(name);
     }
-    lookUp(podsByNamespace, name).forEach(changed);
+    lookUp(podsByNamespace, name).forEach(dirty::add);
   }
 
   /** Once true, it stays so. To be called again and again from one thread. */

@@ -1,5 +1,6 @@
 package dev.lastcall.watcher;
 
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.RecordPublisher;
 import dev.lastcall.bus.Topic;
 import dev.lastcall.core.pod.Snapshot;
@@ -37,7 +38,8 @@ final class SnapshotPublisher implements AutoCloseable {
   private final BooleanSupplier mayPublish;
   private final OutageDetector outages;
   private final StuckPods stuck;
-  private final DirtyPods dirty = new DirtyPods();
+  private final Flusher flusher;
+  private final DirtyPods dirty;
   private final Counter snapshots;
   private final Counter repairs;
   private volatile InformerReader cluster;
@@ -52,6 +54,7 @@ final class SnapshotPublisher implements AutoCloseable {
   SnapshotPublisher(
       ApiClient api,
       RecordPublisher publisher,
+      Flusher flusher,
       Supplier<Rules> rules,
       DriftDetector drift,
       BooleanSupplier mayPublish,
@@ -59,6 +62,8 @@ final class SnapshotPublisher implements AutoCloseable {
       MeterRegistry meters) {
     this.api = api;
     this.publisher = publisher;
+    this.flusher = flusher;
+    dirty = new DirtyPods(flusher::inBurst, ApiClient.MONOTONIC);
     this.rules = rules;
     this.drift = drift;
     this.mayPublish = mayPublish;
@@ -66,7 +71,7 @@ final class SnapshotPublisher implements AutoCloseable {
     stuck = new StuckPods(outages, meters);
     snapshots = meters.counter("lastcall.snapshots");
     repairs = meters.counter("lastcall.snapshot.repairs");
-    cluster = new InformerReader(api, rules.get(), outages, dirty::add);
+    cluster = new InformerReader(api, rules.get(), outages, dirty);
     Meters.gauge(meters, "lastcall.pods", () -> cluster.uids().size());
   }
 
@@ -79,7 +84,7 @@ final class SnapshotPublisher implements AutoCloseable {
     if (!cluster.trimsLike(rules.get())) {
       log.info("The rules now read other parts of pods. Listing them again");
       cluster.close();
-      cluster = new InformerReader(api, rules.get(), outages, dirty::add);
+      cluster = new InformerReader(api, rules.get(), outages, dirty);
       epoch = 0;
     }
     if (!cluster.sync()) {
@@ -92,8 +97,11 @@ final class SnapshotPublisher implements AutoCloseable {
     }
     epoch = current;
     long end = System.nanoTime() + BATCH.toNanos();
-    for (String uid = dirty.next(end); uid != null; uid = dirty.next(end)) {
-      refresh(uid);
+    for (var change = dirty.next(end); change != null; change = dirty.next(end)) {
+      refresh(change.uid());
+      if (change.urgent() && epoch != 0) {
+        flusher.sentUrgent();
+      }
     }
     if (System.nanoTime() - reviewed > REVIEW.toNanos()) {
       reviewed = System.nanoTime();

@@ -1,5 +1,6 @@
 package dev.lastcall.watcher;
 
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.KafkaClients;
 import dev.lastcall.bus.KafkaConfiguration;
 import dev.lastcall.bus.KafkaSupervisor;
@@ -19,6 +20,7 @@ import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.kafka.core.KafkaTemplate;
 
 /** Publishes one snapshot per pod. It changes nothing in the cluster but its own Lease. */
 @SpringBootConfiguration(proxyBeanMethods = false)
@@ -51,6 +53,7 @@ public class WatcherApplication {
   @Bean
   SnapshotPublisher snapshotPublisher(
       RecordPublisher publisher,
+      KafkaTemplate<String, byte[]> template,
       LiveRules rules,
       LeaderElection election,
       KafkaSupervisor kafka,
@@ -59,6 +62,7 @@ public class WatcherApplication {
     return new SnapshotPublisher(
         new ApiClient(client),
         publisher,
+        new Flusher(template::flush, ApiClient.MONOTONIC),
         rules,
         drift,
         () -> kafka.up() && election.leading(),

@@ -3,6 +3,7 @@ package dev.lastcall.watcher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.lastcall.bus.Flusher;
 import dev.lastcall.bus.Topic;
 import dev.lastcall.core.pod.OwnerState;
 import dev.lastcall.core.pod.Snapshot;
@@ -48,6 +49,7 @@ class SnapshotPublisherTest {
         new SnapshotPublisher(
             new ApiClient(Clients.connect(cluster.kubeconfig(folder), null)),
             this::send,
+            new Flusher(() -> {}, clock),
             () -> rules,
             drift,
             () -> leading,

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.lastcall.actuator.gate.GateResult.Refused;
 import dev.lastcall.core.decision.Decider;
 import dev.lastcall.core.decision.Verdict;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Pod;
 import dev.lastcall.core.pod.Snapshot;
 import dev.lastcall.core.record.ActionReason;
 import dev.lastcall.core.record.Decision;
 import dev.lastcall.core.record.Step;
 import dev.lastcall.core.rules.Rules;
-import dev.lastcall.core.sidecar.ContainerRoles;
 import dev.lastcall.kube.api.ApiClient;
 import dev.lastcall.kube.api.ApiResource;
 import dev.lastcall.kube.api.ApiResponse;
@@ -74,8 +74,7 @@ public final class Gate {
     }
 
     LiveReader reader = new LiveReader(api, owners, name -> cluster.namespace(name, current));
-    Verdict verdict =
-        Decider.decide(snapshot(pod, decision, reader, current), current, clock.instant());
+    Verdict verdict = decide(pod, decision, reader, current);
     if (verdict.step() != decision.step()) {
       String instead = verdict.step() == Step.NONE ? "no step" : verdict.step().toString();
       return reader
@@ -112,15 +111,21 @@ public final class Gate {
    * only lengthen a wait, and it is stamped on the pod, so leaving it out restarts the wait and
    * ends nothing.
    */
-  private static Snapshot snapshot(Pod pod, Decision decision, LiveReader reader, Rules rules) {
+  private Verdict decide(Pod pod, Decision decision, LiveReader reader, Rules rules) {
     // Once the work has ended, only a rule's expression can depend on Events or the owner.
-    Snapshot alone = SnapshotAssembler.alone(pod, reader.namespace(pod.namespace()));
     if ((decision.step().action() == Step.Action.TERMINATE || decision.step() == Step.LATCH)
-        && rules.rules().stream().allMatch(rule -> rule.match().when() == null)
-        && (pod.phase().isFinal() || ContainerRoles.of(alone, rules).workEnded())) {
-      return alone;
+        && Lists.all(rules.rules(), rule -> rule.match().when() == null)) {
+      Snapshot alone = SnapshotAssembler.alone(pod, reader.namespace(pod.namespace()));
+      Verdict verdict = Decider.decide(alone, rules, clock.instant());
+      if (pod.phase().isFinal() || verdict.roles().workEnded()) {
+        return verdict;
+      }
     }
-    return SnapshotAssembler.withOutage(
-        SnapshotAssembler.assemble(pod, reader, rules), rules, _ -> !decision.outage().isEmpty());
+    Snapshot whole =
+        SnapshotAssembler.withOutage(
+            SnapshotAssembler.assemble(pod, reader, rules),
+            rules,
+            _ -> !decision.outage().isEmpty());
+    return Decider.decide(whole, rules, clock.instant());
   }
 }

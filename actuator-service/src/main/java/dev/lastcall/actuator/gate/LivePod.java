@@ -4,6 +4,7 @@ import dev.lastcall.core.decision.Plan;
 import dev.lastcall.core.decision.Verdict;
 import dev.lastcall.core.pod.Condition;
 import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Pod;
 import dev.lastcall.core.record.Step;
 import dev.lastcall.core.rules.Rules;
@@ -58,9 +59,7 @@ public final class LivePod {
 
   /** The containers that the step is for. */
   public List<Container> containers() {
-    return pod().containers().stream()
-        .filter(each -> plan().containers().contains(each.name()))
-        .toList();
+    return Lists.filter(pod().containers(), each -> plan().containers().contains(each.name()));
   }
 
   public Rules rules() {
@@ -103,12 +102,13 @@ public final class LivePod {
   boolean onlyFinishes() {
     return step() == Step.CONCLUDE
         && pod().resultLatched()
-        && pod().containers(Container.Kind.ORDINARY).stream()
-            .allMatch(each -> !each.state().running() || each.swapped());
+        && Lists.all(
+            pod().containers(Container.Kind.ORDINARY),
+            each -> !each.state().running() || each.swapped());
   }
 
   /** Whether no sidecar of the pod has been acted on before. */
   public boolean firstStep() {
-    return pod().conditions().stream().noneMatch(Condition::stampsAStep);
+    return !Lists.any(pod().conditions(), Condition::stampsAStep);
   }
 }

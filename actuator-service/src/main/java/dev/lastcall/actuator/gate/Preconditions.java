@@ -35,10 +35,13 @@ final class Preconditions {
   }
 
   GateResult check(LivePod live) {
-    return checks.stream()
-        .<GateResult>flatMap(check -> check.apply(live).stream())
-        .findFirst()
-        .orElse(new GateResult.Approved(live));
+    for (var check : checks) {
+      Optional<Deferred> deferred = check.apply(live);
+      if (deferred.isPresent()) {
+        return deferred.get();
+      }
+    }
+    return new GateResult.Approved(live);
   }
 
   private Optional<Deferred> paused(LivePod live) {

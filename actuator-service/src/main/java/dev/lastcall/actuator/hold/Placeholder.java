@@ -12,18 +12,14 @@ import dev.lastcall.kube.api.ApiResponse;
 import dev.lastcall.kube.api.JsonFields;
 import dev.lastcall.kube.read.PodRequests;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.ResourceRequirements;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
  * A pod that keeps a concluded pod's room on its node. Its node selector matches no node, so the
@@ -53,6 +49,9 @@ public record Placeholder(
   /** Every other resource cannot be overcommitted, so its limit must equal its request. */
   private static final Set<String> OVERCOMMITTED = Set.of("cpu", "memory", "ephemeral-storage");
 
+  private static final ObjectNode TEMPLATE =
+      new YAMLMapper().readTree(Resources.text(Placeholder.class, "placeholder.yaml")).asObject();
+
   /** Null for a pod that has the label and is no placeholder. */
   public static @Nullable Placeholder read(JsonNode json) {
     JsonNode annotations = json.path("metadata").path("annotations");
@@ -71,44 +70,36 @@ public record Placeholder(
   }
 
   /** The placeholder for a pod, which is given both whole and trimmed. */
-  static PodBuilder manifest(JsonNode json, Pod pod) {
-    Map<String, Quantity> requests = new TreeMap<>();
-    PodRequests.effective(json)
-        .forEach(
-            (resource, amount) ->
-                requests.put(resource, new Quantity(amount.stripTrailingZeros().toPlainString())));
-    Map<String, Quantity> limits = new TreeMap<>(requests);
-    limits.keySet().removeAll(OVERCOMMITTED);
+  static ObjectNode manifest(JsonNode json, Pod pod) {
+    ObjectNode manifest = TEMPLATE.deepCopy();
+    manifest
+        .withObject("/metadata/annotations")
+        .put(POD, pod.namespace() + "/" + pod.name())
+        .put(UID, pod.uid())
+        .put(
+            DRAIN,
+            Long.toString(pod.anyRunning() ? Math.min(pod.graceSeconds(), MAX_DRAIN_SECONDS) : 0));
+    ObjectNode spec = manifest.withObject("spec").put("nodeName", pod.node());
     // The kubelet evicts other pods to make room for one with a system priority.
     String priority = JsonFields.text(json.path("spec"), "priorityClassName");
-    return new PodBuilder(Template.POD)
-        .editMetadata()
-        .addToAnnotations(POD, pod.namespace() + "/" + pod.name())
-        .addToAnnotations(UID, pod.uid())
-        .addToAnnotations(
-            DRAIN,
-            Long.toString(pod.anyRunning() ? Math.min(pod.graceSeconds(), MAX_DRAIN_SECONDS) : 0))
-        .endMetadata()
-        .editSpec()
-        .withNodeName(pod.node())
-        .withPriorityClassName(
-            priority.isEmpty() || priority.startsWith("system-") ? null : priority)
-        .editFirstContainer()
-        // The pod's own repository passes the same allow-lists of registries as the pod did.
-        .withImage(
-            UnstartableImage.ZERO_DIGEST.of(JsonFields.text(json.at("/spec/containers/0/image"))))
-        .withResources(new ResourceRequirements(List.of(), limits, requests))
-        .endContainer()
-        .endSpec();
-  }
-
-  /** Loaded on first use, since the model's classes are large. */
-  private static final class Template {
-    static final io.fabric8.kubernetes.api.model.Pod POD =
-        new KubernetesSerialization()
-            .unmarshal(
-                Resources.text(Placeholder.class, "placeholder.yaml"),
-                io.fabric8.kubernetes.api.model.Pod.class);
+    if (!priority.isEmpty() && !priority.startsWith("system-")) {
+      spec.put("priorityClassName", priority);
+    }
+    ObjectNode container = spec.withObject("/containers/0");
+    // The pod's own repository passes the same allow-lists of registries as the pod did.
+    container.put(
+        "image",
+        UnstartableImage.ZERO_DIGEST.of(JsonFields.text(json.at("/spec/containers/0/image"))));
+    PodRequests.effective(json)
+        .forEach(
+            (resource, amount) -> {
+              String quantity = amount.stripTrailingZeros().toPlainString();
+              container.withObject("/resources/requests").put(resource, quantity);
+              if (!OVERCOMMITTED.contains(resource)) {
+                container.withObject("/resources/limits").put(resource, quantity);
+              }
+            });
+    return manifest;
   }
 
   /** Deletes it with no grace period, so that no kubelet has to confirm. */

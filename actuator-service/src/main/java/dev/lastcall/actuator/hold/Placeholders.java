@@ -10,9 +10,9 @@ import dev.lastcall.kube.api.JsonFields;
 import dev.lastcall.service.config.ActuatorProperties;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
-import io.fabric8.kubernetes.api.model.PodBuilder;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Creates and deletes the placeholder pods of one namespace. */
 public final class Placeholders {
@@ -35,9 +35,9 @@ public final class Placeholders {
 
   /** Throws {@link ApiResponse.Failed} if it cannot be created. */
   Placeholder create(JsonNode json, Pod pod) {
-    PodBuilder manifest = Placeholder.manifest(json, pod);
+    ObjectNode manifest = Placeholder.manifest(json, pod);
     if (!ownerAccount.isEmpty()) {
-      manifest.editMetadata().addToOwnerReferences(owner()).endMetadata();
+      manifest.withArray("/metadata/ownerReferences").addPOJO(owner());
     }
     ApiResponse response = post(manifest);
     if (response.notFound()) {
@@ -45,16 +45,16 @@ public final class Placeholders {
       response = post(manifest);
     }
     // The pod's PriorityClass may have been deleted, or be kept for other namespaces by a quota.
-    if (response.refused() && manifest.editSpec().hasPriorityClassName()) {
-      response = post(manifest.editSpec().withPriorityClassName(null).endSpec());
+    if (response.refused() && manifest.withObject("spec").remove("priorityClassName") != null) {
+      response = post(manifest);
     }
     return requireNonNull(
         Placeholder.read(
             response.orThrow("create a placeholder pod in the namespace " + namespace)));
   }
 
-  private ApiResponse post(PodBuilder manifest) {
-    return api.write("POST", ApiResource.PODS.path(namespace), ApiClient.JSON, manifest.build());
+  private ApiResponse post(ObjectNode manifest) {
+    return api.write("POST", ApiResource.PODS.path(namespace), ApiClient.JSON, manifest);
   }
 
   private void createNamespace() {

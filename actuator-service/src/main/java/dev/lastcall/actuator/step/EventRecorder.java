@@ -24,16 +24,14 @@ import dev.lastcall.kube.api.ApiResource;
 import dev.lastcall.kube.api.ApiResponse;
 import dev.lastcall.kube.read.Events;
 import dev.lastcall.kube.read.OwnerType;
-import dev.lastcall.service.health.FailureLog;
 import io.fabric8.kubernetes.api.model.Event;
-import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.EventSource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectReference;
-import io.micrometer.core.instrument.Counter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 
 /** The Kubernetes Events that tell a pod's owner what Lastcall did and why. */
 public final class EventRecorder {
@@ -54,7 +52,7 @@ public final class EventRecorder {
   }
 
   /** Returns why an Event could not be posted, if one could not. */
-  Optional<String> afterStep(Executor later) {
+  Optional<String> afterStep(RoutineEvents later) {
     Plan plan = live.plan();
     switch (plan.step()) {
       case WARN ->
@@ -122,7 +120,7 @@ public final class EventRecorder {
     post(event(pod(), type, reason, reason + topic, Text.byRule(plan.message(), rule.name())));
   }
 
-  private void stopping(Executor later) {
+  private void stopping(RoutineEvents later) {
     if (live.firstStep()) {
       String sidecars =
           live.verdict().roles().withHelpersAsSidecars().in(Role.SIDECAR).stream()
@@ -131,21 +129,8 @@ public final class EventRecorder {
       String message =
           live.plan().finding() + " Lastcall is stopping the sidecars: " + sidecars + ".";
       Event event = event(pod(), "Normal", "LastcallStopping", "LastcallStopping", byRule(message));
-      String path = ApiResource.EVENTS.path(live.pod().namespace());
-      ApiClient api = context.api();
-      Counter denials = context.denials();
-      later.execute(() -> postRoutine(api, path, event, denials));
+      later.post(live.pod().namespace(), event);
       podFailurePolicy();
-    }
-  }
-
-  private static void postRoutine(ApiClient api, String path, Event event, Counter denials) {
-    ApiResponse response = api.write("POST", path, ApiClient.JSON, event);
-    if (response.deniedByAdmission()) {
-      denials.increment();
-    }
-    if (!response.ok() && !response.conflict()) {
-      FailureLog.warn("An Event is lost.", new ApiResponse.Failed("post it", response));
     }
   }
 
@@ -226,28 +211,28 @@ public final class EventRecorder {
   private Event event(Owner about, String type, String reason, String topic, String message) {
     Pod pod = live.pod();
     String now = context.clock().instant().truncatedTo(ChronoUnit.SECONDS).toString();
-    return new EventBuilder()
-        .withNewMetadata()
-        .withName(Events.name(about.uid(), topic))
-        .endMetadata()
-        .withInvolvedObject(
-            new ObjectReference(
-                about.apiVersion(),
-                null,
-                about.kind(),
-                about.name(),
-                pod.namespace(),
-                null,
-                about.uid()))
-        .withType(type)
-        .withReason(reason)
-        .withMessage(Text.printable(Text.shortened(message, MAX_MESSAGE)))
-        .withNewSource("lastcall", null)
-        .withReportingComponent("lastcall")
-        .withFirstTimestamp(now)
-        .withLastTimestamp(now)
-        .withCount(1)
-        .build();
+    // fabric8's builders copy each part several times, and this runs for every pod.
+    Event event = new Event();
+    event.setMetadata(new ObjectMeta());
+    event.getMetadata().setName(Events.name(about.uid(), topic));
+    event.setInvolvedObject(
+        new ObjectReference(
+            about.apiVersion(),
+            null,
+            about.kind(),
+            about.name(),
+            pod.namespace(),
+            null,
+            about.uid()));
+    event.setType(type);
+    event.setReason(reason);
+    event.setMessage(Text.printable(Text.shortened(message, MAX_MESSAGE)));
+    event.setSource(new EventSource("lastcall", null));
+    event.setReportingComponent("lastcall");
+    event.setFirstTimestamp(now);
+    event.setLastTimestamp(now);
+    event.setCount(1);
+    return event;
   }
 
   private void post(Event event) {

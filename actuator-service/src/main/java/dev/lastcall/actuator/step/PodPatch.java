@@ -7,7 +7,7 @@ import dev.lastcall.core.pod.Condition;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Phase;
 import dev.lastcall.kube.api.JsonFields;
-import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
@@ -64,9 +64,10 @@ final class PodPatch {
   void image(String container, String image, @Nullable String original) {
     annotation(Names.ORIGINAL_IMAGE + container, original);
     pod.setSpec(requireNonNullElse(pod.getSpec(), new PodSpec()));
-    pod.getSpec()
-        .getContainers()
-        .add(new ContainerBuilder().withName(container).withImage(image).build());
+    Container changed = new Container();
+    changed.setName(container);
+    changed.setImage(image);
+    pod.getSpec().getContainers().add(changed);
   }
 
   PodStatus status() {

@@ -1,36 +1,27 @@
 package dev.lastcall.actuator.step;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
-import com.google.common.util.concurrent.MoreExecutors;
 import dev.lastcall.actuator.gate.LivePod;
 import dev.lastcall.core.record.ActionReason;
 import dev.lastcall.core.record.Step;
 import dev.lastcall.kube.api.ApiClient;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor.CallerRunsPolicy;
 
 /** Runs the {@link PodStep} for what the gate approved, and then posts its Events. */
-public final class Steps implements AutoCloseable {
+public final class Steps {
   private final ApiClient api;
   private final InstantSource clock;
   private final Counter denials;
   private final ContainerStamps stamps = new ContainerStamps();
   private final SwapStep swap = new SwapStep(stamps);
 
-  /** Posts routine Events one at a time, so that in a burst they do not hold up steps. */
-  private final ExecutorService routineEvents =
-      new ThreadPoolExecutor(
-          1, 1, 0, SECONDS, new LinkedBlockingQueue<>(10_000), new CallerRunsPolicy());
+  private final RoutineEvents routineEvents;
 
-  public Steps(ApiClient api, InstantSource clock, MeterRegistry meters) {
+  public Steps(
+      ApiClient api, RoutineEvents routineEvents, InstantSource clock, MeterRegistry meters) {
+    this.routineEvents = routineEvents;
     this.api = api;
     this.clock = clock;
     denials = meters.counter("lastcall.admission.denials");
@@ -57,11 +48,6 @@ public final class Steps implements AutoCloseable {
                 new StepResult.Incomplete(
                     ActionReason.CALL_FAILED, "Cannot post the Event: " + problem))
         .orElse(result);
-  }
-
-  @Override
-  public void close() {
-    MoreExecutors.shutdownAndAwaitTermination(routineEvents, Duration.ofSeconds(4));
   }
 
   private PodStep of(Step step) {

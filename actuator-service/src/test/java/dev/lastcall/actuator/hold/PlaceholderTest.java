@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lastcall.core.rules.Rules;
 import dev.lastcall.core.rules.Settings;
-import dev.lastcall.core.text.Json;
 import dev.lastcall.kube.api.JsonFields;
 import dev.lastcall.kube.read.Pods;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,11 +16,7 @@ class PlaceholderTest {
   private static JsonNode manifest(String spec) {
     JsonNode pod =
         new YAMLMapper().readTree("metadata: {namespace: team, name: task, uid: u}\n" + spec);
-    return Json.MAPPER.readTree(
-        new KubernetesSerialization()
-            .asJson(
-                Placeholder.manifest(pod, Pods.read(pod, Rules.defaults(Settings.DEFAULTS)))
-                    .build()));
+    return Placeholder.manifest(pod, Pods.read(pod, Rules.defaults(Settings.DEFAULTS)));
   }
 
   @Test

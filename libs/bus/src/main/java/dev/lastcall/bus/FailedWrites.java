@@ -32,9 +32,8 @@ public final class FailedWrites {
         // With unlimited retries, the broker's reason is lost in a timeout two minutes later.
         ProducerConfig.RETRIES_CONFIG,
         8,
-        // A lone record goes at once, and those that come while it travels share the next request.
         ProducerConfig.LINGER_MS_CONFIG,
-        0,
+        Flusher.LINGER.toMillis(),
         ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
         1,
         ProducerConfig.BATCH_SIZE_CONFIG,

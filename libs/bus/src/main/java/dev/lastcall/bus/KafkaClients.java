@@ -1,5 +1,8 @@
 package dev.lastcall.bus;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.lastcall.core.text.Text;
 import dev.lastcall.core.text.UserException;
 import dev.lastcall.service.config.KafkaProperties;
@@ -24,10 +27,12 @@ import org.springframework.kafka.core.KafkaAdmin;
 /** The names of Lastcall's topics and groups, and the configuration of its Kafka clients. */
 public final class KafkaClients {
   private final KafkaProperties settings;
+  private final Map<Topic, String> topics;
   private final Map<String, Object> connection = new HashMap<>();
 
   public KafkaClients(KafkaProperties settings) {
     this.settings = settings;
+    topics = Maps.toMap(List.of(Topic.values()), topic -> name(Text.word(topic)));
     connection.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, settings.bootstrapServers());
     connection.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");
     connection.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
@@ -77,7 +82,7 @@ public final class KafkaClients {
   }
 
   public String topic(Topic topic) {
-    return name(Text.word(topic));
+    return requireNonNull(topics.get(topic));
   }
 
   /** A topic's or a group's name, with the prefix. */

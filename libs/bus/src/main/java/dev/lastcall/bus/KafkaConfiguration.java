@@ -48,9 +48,16 @@ public class KafkaConfiguration {
   }
 
   @Bean
+  KafkaTemplate<String, byte[]> kafkaTemplate(ProducerFactory<String, byte[]> producers) {
+    var template = new KafkaTemplate<>(producers);
+    // A timer for each send would cost more than the send.
+    template.setMicrometerEnabled(false);
+    return template;
+  }
+
+  @Bean
   RecordPublisher recordPublisher(
-      KafkaClients kafka, ProducerFactory<String, byte[]> producers, KafkaSupervisor supervisor) {
-    KafkaTemplate<String, byte[]> template = new KafkaTemplate<>(producers);
+      KafkaClients kafka, KafkaTemplate<String, byte[]> template, KafkaSupervisor supervisor) {
     return (topic, key, value) -> {
       try {
         return supervisor.up()
@@ -60,7 +67,7 @@ public class KafkaConfiguration {
         // Spring's exception is about one record. After a refused login or ACL, an idempotent
         // producer throws Kafka's own for every later send.
         if (!(e instanceof KafkaException)) {
-          producers.reset();
+          template.getProducerFactory().reset();
         }
         return CompletableFuture.failedFuture(e);
       }

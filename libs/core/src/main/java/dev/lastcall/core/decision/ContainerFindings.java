@@ -3,6 +3,7 @@ package dev.lastcall.core.decision;
 import static java.util.stream.Collectors.joining;
 
 import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Snapshot;
 import dev.lastcall.core.record.Role;
@@ -17,9 +18,10 @@ import java.util.stream.Stream;
 
 /** The causes of a pod in which some containers run on while others have exited or cannot start. */
 record ContainerFindings(Snapshot snapshot, ContainerRoles roles, EndedOwner owner) {
-  List<Finding> all() {
-    if (onlyHelpersLeft().isPresent()) {
-      return helpers();
+  /** {@code onlyHelpersLeft} is what the method of that name gives. */
+  List<Finding> all(Optional<String> onlyHelpersLeft) {
+    if (onlyHelpersLeft.isPresent()) {
+      return helpers(onlyHelpersLeft.get());
     }
     return roles.workRunning()
         ? Stream.of(partlyStuck(), proxyExited(), partlyFinished())
@@ -39,12 +41,11 @@ record ContainerFindings(Snapshot snapshot, ContainerRoles roles, EndedOwner own
             + names(unfinished(Role.HELPER)));
   }
 
-  private List<Finding> helpers() {
+  private List<Finding> helpers(String detail) {
     String summary = "the work has ended, and a helper has not";
-    String detail = onlyHelpersLeft().orElseThrow();
     List<Container> work = done(Role.WORK);
     Cause cause =
-        work.stream().anyMatch(each -> each.state().failed())
+        Lists.any(work, each -> each.state().failed())
             ? Cause.HELPER_AFTER_FAILURE
             : Cause.HELPER_AFTER_SUCCESS;
     Finding finding =
@@ -108,13 +109,13 @@ record ContainerFindings(Snapshot snapshot, ContainerRoles roles, EndedOwner own
   private Optional<Finding> partlyFinished() {
     List<Container> done = done(Role.WORK);
     if (done.isEmpty()
-        || !roles.in(Role.WORK).stream()
-            .allMatch(
-                each -> isDone(each.container()) || (each.presumed() && each.state().running()))) {
+        || !Lists.all(
+            roles.in(Role.WORK),
+            each -> isDone(each.container()) || (each.presumed() && each.state().running()))) {
       return Optional.empty();
     }
     String left = names(unfinished(Role.WORK));
-    String all = names(roles.in(Role.WORK).stream().map(ClassifiedContainer::container).toList());
+    String all = names(Lists.map(roles.in(Role.WORK), ClassifiedContainer::container));
     return Optional.of(
         new Finding(
                 Cause.PARTLY_FINISHED,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Phase;
 import dev.lastcall.core.pod.Pod;
@@ -75,8 +76,7 @@ public final class Decider {
   }
 
   private static boolean isStarting(Pod pod) {
-    return pod.active()
-        && pod.containers().stream().anyMatch(container -> container.state().waiting());
+    return pod.active() && Lists.any(pod.containers(), container -> container.state().waiting());
   }
 
   private Verdict verdict(Instant now) {
@@ -191,13 +191,12 @@ public final class Decider {
             timer ->
                 !overrides.observing(rules)
                     && (snapshot.pod().active()
-                        || findings.stream().anyMatch(each -> each.cause() == timer.cause())))
-        .filter(
-            timer -> diagnoses.stream().noneMatch(each -> each.timerType().equals(timer.type())))
+                        || Lists.any(findings, each -> each.cause() == timer.cause())))
+        .filter(timer -> !Lists.any(diagnoses, each -> each.timerType().equals(timer.type())))
         .filter(
             timer ->
                 !timer.type().equals(WaitingCondition.type(timer.cause()))
-                    || findings.stream().noneMatch(each -> each.cause() == timer.cause()))
+                    || !Lists.any(findings, each -> each.cause() == timer.cause()))
         .findFirst()
         .map(Plan::unmark);
   }

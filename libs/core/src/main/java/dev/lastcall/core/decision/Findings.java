@@ -54,12 +54,13 @@ final class Findings {
     } else if (!roles.workStarted()) {
       findings.add(starting(pod));
     }
-    findings.addAll(containers.all());
+    Optional<String> onlyHelpersLeft = containers.onlyHelpersLeft();
+    findings.addAll(containers.all(onlyHelpersLeft));
     findings.add(
         new Finding(
             Cause.UNFINISHED,
             "the pod has not finished",
-            containers.onlyHelpersLeft().orElse("created " + pod.created()),
+            onlyHelpersLeft.orElseGet(() -> "created " + pod.created()),
             pod.created()));
     return findings;
   }

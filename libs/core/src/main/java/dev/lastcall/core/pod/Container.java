@@ -73,7 +73,7 @@ public record Container(
 
   /** Whether any of its restart rules would make the kubelet restart all containers. */
   public boolean canRestartThePod() {
-    return restartRules.stream().anyMatch(RestartRule::restartsAll);
+    return Lists.any(restartRules, RestartRule::restartsAll);
   }
 
   public boolean hasOwnRestartRules() {
@@ -101,8 +101,7 @@ public record Container(
   }
 
   private Optional<RestartRule> firedRule() {
-    return restartRules.stream()
-        .filter(rule -> rule.exitCodes().contains(state.exitCode()) == rule.in())
-        .findFirst();
+    return Lists.first(
+        restartRules, rule -> rule.exitCodes().contains(state.exitCode()) == rule.in());
   }
 }

@@ -51,7 +51,7 @@ public record Pod(
   }
 
   public List<Container> containers(Container.Kind kind) {
-    return containers.stream().filter(container -> container.kind() == kind).toList();
+    return Lists.filter(containers, container -> container.kind() == kind);
   }
 
   public Optional<Condition> condition(String type) {
@@ -98,11 +98,11 @@ public record Pod(
     // The kubelet stops native sidecars last, and can report that together with the phase Failed.
     boolean running =
         resultLatched()
-            ? containers(Container.Kind.ORDINARY).stream().anyMatch(each -> each.state().running())
+            ? Lists.any(containers(Container.Kind.ORDINARY), each -> each.state().running())
             : anyRunning();
     return phase.isFinal()
         && !running
-        && (acknowledged || containers.stream().noneMatch(each -> each.state().waiting()));
+        && (acknowledged || !Lists.any(containers, each -> each.state().waiting()));
   }
 
   /** Whether the pod is neither in a final phase nor being deleted. */
@@ -111,7 +111,7 @@ public record Pod(
   }
 
   public boolean anyRunning() {
-    return containers.stream().anyMatch(container -> container.state().running());
+    return Lists.any(containers, container -> container.state().running());
   }
 
   /** Returns the time of the latest container exit, or else the pod's start or creation time. */

@@ -2,11 +2,10 @@ package dev.lastcall.core.record;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import dev.lastcall.core.pod.Owner;
 import java.time.Instant;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +44,10 @@ public record Decision(
     @Nullable Hang hang)
     implements Entry {
 
-  private static final Pattern OBJECT_NAME = Pattern.compile("[a-z0-9][-.a-z0-9]{0,252}");
+  private static final int MAX_NAME = 253;
+  private static final CharMatcher ALPHANUMERIC =
+      CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9'));
+  private static final CharMatcher IN_A_NAME = ALPHANUMERIC.or(CharMatcher.anyOf("-."));
 
   public Decision {
     requireNonNull(at);
@@ -53,13 +55,16 @@ public record Decision(
     requireNonNull(step);
     requireNonNull(observed);
     // These become a record's key and part of a request's path.
-    if (!Stream.of(uid, namespace, pod).allMatch(Decision::isName)) {
+    if (!isName(uid) || !isName(namespace) || !isName(pod)) {
       throw new IllegalArgumentException("not the name of a pod");
     }
   }
 
   public static boolean isName(String name) {
-    return OBJECT_NAME.matcher(name).matches();
+    return !name.isEmpty()
+        && name.length() <= MAX_NAME
+        && ALPHANUMERIC.matches(name.charAt(0))
+        && IN_A_NAME.matchesAllOf(name);
   }
 
   /** Says that a pod which was reported has recovered, finished or gone. */

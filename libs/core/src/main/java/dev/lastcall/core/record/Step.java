@@ -58,6 +58,11 @@ public enum Step {
     return action != Action.WAIT && this != RESTORE && this != RELEASE && this != PROBE;
   }
 
+  /** Whether a pod is waiting for the step. */
+  public boolean urgent() {
+    return ends() || this == LATCH;
+  }
+
   /** Whether the step changes the pod, so that a later snapshot shows its effect. */
   public boolean showsUp() {
     return this != NONE && this != WARN;

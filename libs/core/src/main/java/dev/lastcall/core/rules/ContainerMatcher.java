@@ -1,6 +1,7 @@
 package dev.lastcall.core.rules;
 
 import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -35,6 +36,6 @@ public record ContainerMatcher(
 
   public static boolean any(List<ContainerMatcher> signs, Container container) {
     return !container.signs().isEmpty()
-        && signs.stream().anyMatch(sign -> container.signs().contains(sign.id()));
+        && Lists.any(signs, sign -> container.signs().contains(sign.id()));
   }
 }

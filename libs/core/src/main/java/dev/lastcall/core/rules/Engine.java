@@ -2,6 +2,7 @@ package dev.lastcall.core.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Owner;
 import dev.lastcall.core.pod.Pod;
 import dev.lastcall.core.text.Text;
@@ -124,7 +125,7 @@ public record Engine(
   public Optional<OwnerKind> ownerKind(Pod pod) {
     Owner owner = pod.owner();
     return owner != null && (only == null || only.matches(pod.labels()))
-        ? owners.stream().filter(kind -> kind.matches(owner)).findFirst()
+        ? Lists.first(owners, kind -> kind.matches(owner))
         : Optional.empty();
   }
 

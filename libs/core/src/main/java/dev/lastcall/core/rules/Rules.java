@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Pod;
 import dev.lastcall.core.text.Resources;
@@ -149,7 +150,7 @@ public record Rules(
   }
 
   public List<Engine> enginesOf(Pod pod) {
-    return engines.stream().filter(engine -> engine.runs(pod)).toList();
+    return Lists.filter(engines, engine -> engine.runs(pod));
   }
 
   /**
@@ -157,10 +158,9 @@ public record Rules(
    */
   public boolean readsKey(String annotation) {
     return Names.resemblesOurs(annotation)
-        || markers.stream()
-            .anyMatch(
-                marker ->
-                    marker.sidecarPrefix() != null
-                        && annotation.startsWith(marker.sidecarPrefix()));
+        || Lists.any(
+            markers,
+            marker ->
+                marker.sidecarPrefix() != null && annotation.startsWith(marker.sidecarPrefix()));
   }
 }

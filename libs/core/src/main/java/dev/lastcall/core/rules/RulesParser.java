@@ -57,7 +57,7 @@ final class RulesParser {
       throw new InvalidRulesException(file, 1, "The file is larger than the limit of 1 MiB.");
     }
     RulesParser parser = new RulesParser(file);
-    List<Node> documents = parser.documents(content);
+    List<Node> documents = content.length == 0 ? List.of() : parser.documents(content);
     if (documents.size() > 1) {
       throw parser.refusal(
           documents.get(1), "A second document starts here. Put everything in one.");

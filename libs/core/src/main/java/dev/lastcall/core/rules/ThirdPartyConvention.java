@@ -1,11 +1,11 @@
 package dev.lastcall.core.rules;
 
 import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Pod;
 import dev.lastcall.core.text.Text;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +33,11 @@ public record ThirdPartyConvention(
     Map<String, String> annotations = pod.annotations();
     return !annotations.isEmpty()
         && ((sidecarPrefix != null && annotations.containsKey(sidecarPrefix + container.name()))
-            || sidecarsIn.stream()
-                .flatMap(key -> Stream.ofNullable(annotations.get(key)))
-                .anyMatch(list -> Text.items(list).contains(container.name())));
+            || Lists.any(
+                sidecarsIn,
+                key ->
+                    annotations.containsKey(key)
+                        && Text.items(annotations.get(key)).contains(container.name())));
   }
 
   public boolean namesMain(Pod pod, Container container) {

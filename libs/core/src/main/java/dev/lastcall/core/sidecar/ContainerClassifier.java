@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.lastcall.core.pod.Container;
 import dev.lastcall.core.pod.Image;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Pod;
 import dev.lastcall.core.record.Role;
@@ -93,22 +94,21 @@ final class ContainerClassifier {
   }
 
   List<ClassifiedContainer> classify() {
-    List<ClassifiedContainer> all = containers.stream().map(this::classified).toList();
+    List<ClassifiedContainer> all = Lists.map(containers, this::classified);
     Set<String> workVolumes = new HashSet<>();
     for (ClassifiedContainer classified : all) {
       if (classified.role() == Role.WORK) {
         workVolumes.addAll(classified.container().volumes());
       }
     }
-    return all.stream()
-        .map(
-            each ->
-                each.role() == Role.SIDECAR
-                        && each.entry() == null
-                        && !Collections.disjoint(each.container().volumes(), workVolumes)
-                    ? each.asShipper(UNKNOWN_LINGER)
-                    : each)
-        .toList();
+    return Lists.map(
+        all,
+        each ->
+            each.role() == Role.SIDECAR
+                    && each.entry() == null
+                    && !Collections.disjoint(each.container().volumes(), workVolumes)
+                ? each.asShipper(UNKNOWN_LINGER)
+                : each);
   }
 
   private ClassifiedContainer classified(Container container) {
@@ -134,7 +134,7 @@ final class ContainerClassifier {
 
   private boolean isHelper(Container container) {
     return Glob.any(rules.helpers(), container.name())
-        || engines.stream().anyMatch(engine -> Glob.any(engine.helpers(), container.name()));
+        || Lists.any(engines, engine -> Glob.any(engine.helpers(), container.name()));
   }
 
   private boolean isInjectedHelper(Container container, @Nullable Sidecar entry) {
@@ -146,7 +146,7 @@ final class ContainerClassifier {
   }
 
   private boolean anyEngineHas(Engine.Injected handling) {
-    return engines.stream().anyMatch(engine -> engine.injected() == handling);
+    return Lists.any(engines, engine -> engine.injected() == handling);
   }
 
   private @Nullable Sidecar entry(Container container) {
@@ -197,9 +197,7 @@ final class ContainerClassifier {
                 : sidecar(container, because, entry, Duration.ZERO));
       }
     }
-    return selections.stream()
-        .filter(WorkSelection::exclusive)
-        .findFirst()
+    return Lists.first(selections, WorkSelection::exclusive)
         .map(
             selection ->
                 sidecar(
@@ -239,7 +237,7 @@ final class ContainerClassifier {
     if (container.injected()) {
       return false;
     }
-    return engines.stream().anyMatch(Engine::declaredMayBeWork)
+    return Lists.any(engines, Engine::declaredMayBeWork)
         || containers.stream()
             .takeWhile(earlier -> !earlier.name().equals(container.name()))
             .noneMatch(this::couldBeWork);
@@ -279,9 +277,7 @@ final class ContainerClassifier {
     return containers.stream()
         .filter(helper -> helper.state().terminated() && !helper.state().failed())
         .filter(
-            helper ->
-                engines.stream()
-                    .anyMatch(engine -> Glob.any(engine.sidecarsAfter(), helper.name())))
+            helper -> Lists.any(engines, engine -> Glob.any(engine.sidecarsAfter(), helper.name())))
         .findFirst()
         .map(
             helper ->

@@ -2,6 +2,7 @@ package dev.lastcall.core.sidecar;
 
 import dev.lastcall.core.pod.Condition;
 import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Phase;
 import dev.lastcall.core.pod.Pod;
 import dev.lastcall.core.pod.Snapshot;
@@ -26,17 +27,17 @@ public record ContainerRoles(Pod pod, List<Engine> engines, List<ClassifiedConta
   }
 
   public List<ClassifiedContainer> in(Role role) {
-    return all.stream().filter(each -> each.role() == role).toList();
+    return Lists.filter(all, each -> each.role() == role);
   }
 
   /** For stopping the helpers that still run. */
   public ContainerRoles withHelpersAsSidecars() {
     return new ContainerRoles(
-        pod, engines, all.stream().map(each -> each.helperAsSidecar(pod.restartPolicy())).toList());
+        pod, engines, Lists.map(all, each -> each.helperAsSidecar(pod.restartPolicy())));
   }
 
   public Optional<ClassifiedContainer> classified(String container) {
-    return all.stream().filter(each -> each.name().equals(container)).findFirst();
+    return Lists.first(all, each -> each.name().equals(container));
   }
 
   /** The work and its helpers. */
@@ -67,27 +68,25 @@ public record ContainerRoles(Pod pod, List<Engine> engines, List<ClassifiedConta
   /** Every work container and helper has exited, and none will be started again. */
   public boolean workEnded() {
     return hasWork()
-        && needed().stream().allMatch(container -> container.done(pod.restartPolicy()))
-        && pod.containers().stream().noneMatch(Container::restartsThePod)
+        && Lists.all(needed(), container -> container.done(pod.restartPolicy()))
+        && !Lists.any(pod.containers(), Container::restartsThePod)
         && pod.condition(Condition.RESTARTING).isEmpty();
   }
 
   /** The phase that the pod would have had with no sidecars, once the work has ended. */
   public Phase result() {
-    return all.stream()
-            .anyMatch(
-                each ->
-                    each.decidesResult()
-                        && each.state().failed()
-                        && each.container().done(pod.restartPolicy()))
+    return Lists.any(
+            all,
+            each ->
+                each.decidesResult()
+                    && each.state().failed()
+                    && each.container().done(pod.restartPolicy()))
         ? Phase.FAILED
         : Phase.SUCCEEDED;
   }
 
   public List<Evidence> evidence() {
-    return all.stream()
-        .map(each -> new Evidence(each.name(), each.role(), each.because()))
-        .toList();
+    return Lists.map(all, each -> new Evidence(each.name(), each.role(), each.because()));
   }
 
   private boolean anyWork(Predicate<Container> test) {

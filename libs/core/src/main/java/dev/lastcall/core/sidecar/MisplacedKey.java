@@ -63,7 +63,7 @@ record MisplacedKey(String where, String key, String value) {
       List<MisplacedKey> found, String where, Map<String, String> given, Collection<String> known) {
     given.forEach(
         (key, value) -> {
-          if (Names.resemblesOurs(key) && !known.contains(key)) {
+          if (!known.contains(key) && Names.resemblesOurs(key)) {
             found.add(new MisplacedKey(where, key, value.strip()));
           }
         });

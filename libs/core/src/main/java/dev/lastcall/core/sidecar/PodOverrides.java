@@ -1,6 +1,7 @@
 package dev.lastcall.core.sidecar;
 
 import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Namespace;
 import dev.lastcall.core.pod.Pod;
@@ -57,7 +58,7 @@ public record PodOverrides(
     PodOverrides overrides(Rules rules) {
       Mode mode = mode(rules.settings().mode());
       misplaced.forEach(each -> warn(Text.shortened(each.key(), 100), each.problem()));
-      boolean skip = skip() || misplaced.stream().anyMatch(MisplacedKey::optsOut);
+      boolean skip = skip() || Lists.any(misplaced, MisplacedKey::optsOut);
       List<String> main = list(Names.MAIN);
       List<String> sidecars = list(Names.SIDECARS);
       boolean mainUnclear =
@@ -87,7 +88,7 @@ public record PodOverrides(
     }
 
     private boolean isMisplaced(MisplacedKey.Intent intent) {
-      return misplaced.stream().anyMatch(each -> each.intent() == intent);
+      return Lists.any(misplaced, each -> each.intent() == intent);
     }
 
     private Mode mode(Mode defaultMode) {
@@ -126,9 +127,7 @@ public record PodOverrides(
               .map(Container::name)
               .toList();
       Optional<String> unknown =
-          names.isEmpty()
-              ? Optional.of("")
-              : names.stream().filter(name -> !known.contains(name)).findFirst();
+          names.isEmpty() ? Optional.of("") : Lists.first(names, name -> !known.contains(name));
       unknown.ifPresent(
           name ->
               warn(

@@ -3,6 +3,7 @@ package dev.lastcall.core.sidecar;
 import static java.util.Objects.requireNonNull;
 
 import dev.lastcall.core.pod.Container;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Phase;
 import dev.lastcall.core.pod.Pod;
@@ -41,7 +42,7 @@ public final class SidecarStopPlanner {
     this.settings = settings;
     this.linger = linger;
     this.now = now;
-    live = roles.in(Role.SIDECAR).stream().filter(this::isLive).toList();
+    live = Lists.filter(roles.in(Role.SIDECAR), this::isLive);
   }
 
   /**
@@ -87,8 +88,7 @@ public final class SidecarStopPlanner {
   }
 
   private Optional<StopStep> next() {
-    List<ClassifiedContainer> presumed =
-        live.stream().filter(ClassifiedContainer::decidesResult).toList();
+    List<ClassifiedContainer> presumed = Lists.filter(live, ClassifiedContainer::decidesResult);
     // A presumed sidecar may be work that needs the other sidecars, so none is stopped while it
     // lingers.
     return lingering(presumed)
@@ -132,12 +132,10 @@ public final class SidecarStopPlanner {
   }
 
   private Optional<StopStep> stop() {
-    if (live.stream().noneMatch(sidecar -> sidecar.state().running())) {
+    if (!Lists.any(live, sidecar -> sidecar.state().running())) {
       return whyKubeletResultIsWrong().map(this::conclude);
     }
-    return live.stream()
-        .filter(sidecar -> sidecar.container().canRestartThePod())
-        .findFirst()
+    return Lists.first(live, sidecar -> sidecar.container().canRestartThePod())
         .map(sidecar -> conclude("the exit of " + sidecar.name() + " could restart the work"))
         .or(
             () ->
@@ -166,8 +164,7 @@ public final class SidecarStopPlanner {
   }
 
   private StopStep stage(Sidecar.Kind stage) {
-    List<ClassifiedContainer> sidecars =
-        live.stream().filter(sidecar -> sidecar.stage() == stage).toList();
+    List<ClassifiedContainer> sidecars = Lists.filter(live, sidecar -> sidecar.stage() == stage);
     List<StopStep> steps =
         sidecars.stream().flatMap(sidecar -> stopStep(sidecar).stream()).toList();
     for (Step step : List.of(Step.QUIT, Step.EXEC, Step.SWAP)) {
@@ -203,8 +200,7 @@ public final class SidecarStopPlanner {
 
   /** Conclude signals all sidecars together, so it waits until none of them lingers. */
   private StopStep conclude(String why) {
-    List<String> running =
-        names(live.stream().filter(sidecar -> sidecar.state().running()).toList());
+    List<String> running = names(Lists.filter(live, sidecar -> sidecar.state().running()));
     StopStep step =
         settings.ways().contains(StopMethod.CONCLUDE)
             ? StopStep.step(
@@ -216,7 +212,7 @@ public final class SidecarStopPlanner {
 
   private Optional<StopStep> lingering(List<ClassifiedContainer> among) {
     List<ClassifiedContainer> sidecars =
-        among.stream().filter(sidecar -> !sidecar.container().swapped()).toList();
+        Lists.filter(among, sidecar -> !sidecar.container().swapped());
     Duration longest =
         sidecars.stream().map(linger).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
     // The kubelet truncates exit times to seconds, so add one. With a zero linger, ignore the time,
@@ -234,6 +230,6 @@ public final class SidecarStopPlanner {
   }
 
   private static List<String> names(List<ClassifiedContainer> sidecars) {
-    return sidecars.stream().map(ClassifiedContainer::name).toList();
+    return Lists.map(sidecars, ClassifiedContainer::name);
   }
 }

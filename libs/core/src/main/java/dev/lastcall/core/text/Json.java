@@ -19,6 +19,7 @@ public final class Json {
   private static JsonMapper mapper() {
     JsonMapper.Builder builder =
         JsonMapper.builder()
+            .addModule(RecordBinding.module())
             .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
             .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)

@@ -9,7 +9,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringTokenizer;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
@@ -17,6 +19,8 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 public final class Text {
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
   private static final int MAX_NAMES = 10;
+  private static final Map<Enum<?>, String> WORDS = new ConcurrentHashMap<>();
+  private static final Map<Enum<?>, String> UPPER_CAMEL = new ConcurrentHashMap<>();
 
   private Text() {}
 
@@ -67,14 +71,18 @@ public final class Text {
 
   /** How an enum constant is written in files, records and metrics: {@code dry-run}. */
   public static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return WORDS.computeIfAbsent(
+        constant, each -> each.name().toLowerCase(Locale.ROOT).replace('_', '-'));
   }
 
   /** How an enum constant is written as a Kubernetes reason: {@code ImageNotFound}. */
   public static String upperCamel(Enum<?> constant) {
-    return Arrays.stream(constant.name().split("_"))
-        .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
-        .collect(joining());
+    return UPPER_CAMEL.computeIfAbsent(
+        constant,
+        each ->
+            Arrays.stream(each.name().split("_"))
+                .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+                .collect(joining()));
   }
 
   /** The items of a comma-separated list, however it is spaced. */

@@ -1,6 +1,7 @@
 package dev.lastcall.kube.api;
 
 import dev.lastcall.core.text.Text;
+import dev.lastcall.core.text.Timestamps;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Map;
@@ -26,7 +27,8 @@ public final class JsonFields {
 
   /** For text that many pods have in common, of which one copy is kept. */
   public static String shared(JsonNode parent, String field) {
-    return text(parent, field).intern();
+    String text = text(parent, field);
+    return text.isEmpty() ? "" : text.intern();
   }
 
   public static String message(JsonNode parent) {
@@ -36,7 +38,7 @@ public final class JsonFields {
   public static @Nullable Instant time(JsonNode parent, String field) {
     String text = text(parent, field);
     // YAML libraries write a time back with a space in it.
-    Instant time = text.isEmpty() ? null : Instant.parse(text.replace(' ', 'T'));
+    Instant time = text.isEmpty() ? null : Timestamps.parse(text.replace(' ', 'T'));
     if (time != null && !Character.isDigit(text.charAt(0))) {
       throw new DateTimeException("The time " + Text.shortened(text, 60) + " is out of range");
     }

@@ -2,6 +2,7 @@ package dev.lastcall.kube.read;
 
 import dev.lastcall.core.pod.Container;
 import dev.lastcall.core.pod.Image;
+import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.State;
 import dev.lastcall.core.pod.UnstartableImage;
@@ -11,6 +12,7 @@ import dev.lastcall.core.rules.Sidecar;
 import dev.lastcall.kube.api.JsonFields;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,13 +29,14 @@ final class Containers {
   private final Set<String> readOnlyVolumes = new HashSet<>();
   private final JsonNode pod;
   private final Rules rules;
+  private final boolean declarationsKnown;
   private final Set<String> declared = new HashSet<>();
 
   Containers(JsonNode pod, Rules rules) {
     this.pod = pod;
     this.rules = rules;
     for (JsonNode volume : pod.path("spec").path("volumes")) {
-      if (READ_ONLY.stream().anyMatch(volume::has)) {
+      if (Lists.any(READ_ONLY, volume::has)) {
         readOnlyVolumes.add(JsonFields.text(volume, "name"));
       }
     }
@@ -47,10 +50,12 @@ final class Containers {
         }
       }
     }
+    declarationsKnown =
+        pod.path("spec").path("containers").valueStream().anyMatch(this::isDeclared);
   }
 
   boolean declarationsKnown() {
-    return pod.path("spec").path("containers").valueStream().anyMatch(this::isDeclared);
+    return declarationsKnown;
   }
 
   private boolean isDeclared(JsonNode spec) {
@@ -64,9 +69,9 @@ final class Containers {
       Container.Kind kind = lasting ? Container.Kind.NATIVE_SIDECAR : Container.Kind.INIT;
       all.add(read(spec, kind, false));
     }
-    boolean known = declarationsKnown();
+
     for (JsonNode spec : pod.path("spec").path("containers")) {
-      all.add(read(spec, Container.Kind.ORDINARY, known && !isDeclared(spec)));
+      all.add(read(spec, Container.Kind.ORDINARY, declarationsKnown && !isDeclared(spec)));
     }
     return List.copyOf(all);
   }
@@ -97,7 +102,7 @@ final class Containers {
         List.copyOf(signs),
         evidence.path("lifecycle").hasNonNull("preStop"),
         ordinary && runsOtherProgram(spec, originalImage.isEmpty() ? image : originalImage),
-        !evidence.path("ports").isEmpty() || PROBES.stream().anyMatch(evidence::hasNonNull),
+        !evidence.path("ports").isEmpty() || Lists.any(PROBES, evidence::hasNonNull),
         volumes(evidence),
         false,
         JsonFields.shared(evidence, "restartPolicy"),
@@ -121,12 +126,13 @@ final class Containers {
     if (pod.path("spec").path("containers").size() == 1) {
       return List.of();
     }
-    return spec.path("volumeMounts")
-        .valueStream()
-        .map(mount -> JsonFields.shared(mount, "name"))
-        .filter(name -> !readOnlyVolumes.contains(name))
-        .distinct()
-        .toList();
+    Set<String> names = new LinkedHashSet<>();
+    for (JsonNode mount : spec.path("volumeMounts")) {
+      if (!readOnlyVolumes.contains(JsonFields.text(mount, "name"))) {
+        names.add(JsonFields.shared(mount, "name"));
+      }
+    }
+    return List.copyOf(names);
   }
 
   private static List<Container.RestartRule> restartRules(JsonNode spec) {

@@ -19,9 +19,13 @@ import tools.jackson.databind.JsonNode;
 public record OwnerType(Engine engine, Engine.OwnerKind kind) {
 
   public static Optional<OwnerType> of(Pod pod, Rules rules) {
-    return rules.engines().stream()
-        .flatMap(engine -> engine.ownerKind(pod).map(kind -> new OwnerType(engine, kind)).stream())
-        .findFirst();
+    for (Engine engine : rules.engines()) {
+      Optional<Engine.OwnerKind> kind = engine.ownerKind(pod);
+      if (kind.isPresent()) {
+        return Optional.of(new OwnerType(engine, kind.get()));
+      }
+    }
+    return Optional.empty();
   }
 
   /** The type of an object, if some engine's pods can have it as their owner. */

@@ -12,17 +12,16 @@ import dev.lastcall.core.pod.Pod;
 import dev.lastcall.core.record.Step;
 import dev.lastcall.core.rules.Rules;
 import dev.lastcall.core.text.Text;
+import dev.lastcall.core.text.Timestamps;
 import dev.lastcall.kube.Pause;
 import dev.lastcall.kube.api.JsonFields;
+import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -36,7 +35,8 @@ public final class Pods {
   /** The API server takes any number, and a larger one could not be added to a time. */
   private static final int MAX_GRACE_SECONDS = 365 * 86_400;
 
-  private static final Pattern SWAP_STAMP = Pattern.compile("(\\d{4}-\\S+) ?(.*)", Pattern.DOTALL);
+  /** A time with a longer year could not be added to. */
+  private static final int YEAR_DIGITS = 4;
 
   private Pods() {}
 
@@ -151,19 +151,19 @@ public final class Pods {
   private static Optional<Condition> swapStamp(
       JsonNode metadata, Container container, Instant created) {
     String type = Condition.stampType(Step.SWAP, container.name());
-    Matcher stamp = SWAP_STAMP.matcher(JsonFields.text(metadata.path("annotations"), type));
+    String[] stamp = JsonFields.text(metadata.path("annotations"), type).split(" ", 2);
     try {
-      return stamp.matches()
+      return stamp[0].indexOf('-') == YEAR_DIGITS
           ? Optional.of(
                   new Condition(
                       type,
                       true,
                       Condition.ACCEPTED,
-                      Text.byRule("", stamp.group(2)),
-                      Instant.parse(stamp.group(1))))
+                      Text.byRule("", stamp.length == 2 ? stamp[1] : ""),
+                      Timestamps.parse(stamp[0])))
               .filter(found -> container.swapped() || found.since().isAfter(created))
           : Optional.empty();
-    } catch (DateTimeParseException e) {
+    } catch (DateTimeException e) {
       return Optional.empty();
     }
   }

@@ -63,6 +63,14 @@ abstract class LoopbackServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     listener.close();
+    dropConnections();
+  }
+
+  int connections() {
+    return sockets.size();
+  }
+
+  void dropConnections() throws IOException {
     for (Socket socket : sockets) {
       socket.close();
     }
