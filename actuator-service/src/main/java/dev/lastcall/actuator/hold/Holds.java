@@ -110,6 +110,7 @@ public final class Holds implements AutoCloseable {
   public void start() {
     Settings settings = rules.get().settings();
     if (settings.concludes()) {
+      Thread.startVirtualThread(placeholders::prepareNamespace);
       existing.watch(() -> Placeholder.ALL, List.of(placeholders.namespace()));
       concluded.watch(() -> ApiResource.PODS.labelled(Names.CONCLUDED), settings.namespaces());
     } else {

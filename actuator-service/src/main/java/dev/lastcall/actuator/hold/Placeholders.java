@@ -57,6 +57,20 @@ public final class Placeholders {
     return api.write("POST", ApiResource.PODS.path(namespace), ApiClient.JSON, manifest);
   }
 
+  /**
+   * A new namespace takes no pod until it has its ServiceAccount, which would make the first
+   * conclude late.
+   */
+  void prepareNamespace() {
+    try {
+      if (api.get(ApiResource.NAMESPACES.path("", namespace)).notFound()) {
+        createNamespace();
+      }
+    } catch (ApiResponse.Failed e) {
+      // The first placeholder tries again, and reports the failure.
+    }
+  }
+
   private void createNamespace() {
     ApiResponse response =
         api.write(

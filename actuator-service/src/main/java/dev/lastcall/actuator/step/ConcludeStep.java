@@ -27,8 +27,7 @@ final class ConcludeStep implements PodStep {
         .label(Names.CONCLUDED, "true")
         .resultLabel(phase != Phase.FAILED)
         .condition(context.condition(Condition.CONCLUDED, reason, context.live().plan().finding()))
-        .status()
-        .setPhase(phase.toString());
+        .status("phase", phase.toString());
     return StepResult.of(context.patchStatus(patch), "write the pod's final phase");
   }
 

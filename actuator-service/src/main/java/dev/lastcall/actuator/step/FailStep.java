@@ -11,9 +11,8 @@ final class FailStep implements PodStep {
   public StepResult run(StepContext context) {
     Plan plan = context.live().plan();
     String reason = plan.reason().toString();
-    PodPatch patch = new PodPatch(context.live());
-    patch.status().setReason(reason);
-    patch.status().setMessage(plan.finding());
+    PodPatch patch =
+        new PodPatch(context.live()).status("reason", reason).status("message", plan.finding());
     if (plan.reason() instanceof Cause cause && cause.cannotStart()) {
       patch.condition(context.condition(Names.STUCK, reason, plan.finding()));
     }

@@ -1,81 +1,81 @@
 package dev.lastcall.actuator.step;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.lastcall.actuator.gate.LivePod;
 import dev.lastcall.core.pod.Condition;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Phase;
+import dev.lastcall.core.text.Json;
 import dev.lastcall.kube.api.JsonFields;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodCondition;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A strategic merge patch that applies only to the version of the pod that the gate saw. A null
- * value removes its key.
+ * value removes its key. It is a JSON tree, since the first use of fabric8's model of a pod takes
+ * most of the second that a conclude has.
  */
 final class PodPatch {
-  private final Pod pod = new Pod();
+  private final ObjectNode pod = Json.object();
+  private final ObjectNode metadata = pod.putObject("metadata");
+  private final String uid;
 
   PodPatch(LivePod live) {
-    pod.setMetadata(new ObjectMeta());
-    pod.getMetadata().setUid(live.pod().uid());
-    pod.getMetadata().setResourceVersion(JsonFields.metadata(live.json(), "resourceVersion"));
+    uid = live.pod().uid();
+    metadata
+        .put("uid", uid)
+        .put("resourceVersion", JsonFields.metadata(live.json(), "resourceVersion"));
   }
 
   /** It then applies to any version of this pod, and still to no other pod of its name. */
   PodPatch anyVersion() {
-    pod.getMetadata().setResourceVersion(null);
+    metadata.remove("resourceVersion");
     return this;
   }
 
   PodPatch label(String key, @Nullable String value) {
-    pod.getMetadata().getLabels().put(key, value);
+    metadata.withObjectProperty("labels").put(key, value);
     return this;
   }
 
   /** Sets the labels that bring the pod under the latch, or else removes them. */
   PodPatch resultLabel(boolean succeeded) {
     return label(Names.RESULT, succeeded ? Phase.SUCCEEDED.toString() : null)
-        .label(Names.RESULT_UID, succeeded ? pod.getMetadata().getUid() : null);
+        .label(Names.RESULT_UID, succeeded ? uid : null);
   }
 
   PodPatch condition(Condition condition) {
-    PodCondition stamp = new PodCondition();
-    stamp.setType(condition.type());
-    stamp.setStatus(condition.holds() ? "True" : "False");
-    stamp.setReason(condition.reason());
-    stamp.setMessage(condition.message());
-    stamp.setLastTransitionTime(condition.since().truncatedTo(ChronoUnit.SECONDS).toString());
-    status().getConditions().add(stamp);
+    pod.withObjectProperty("status")
+        .withArrayProperty("conditions")
+        .addObject()
+        .put("type", condition.type())
+        .put("status", condition.holds() ? "True" : "False")
+        .put("reason", condition.reason())
+        .put("message", condition.message())
+        .put("lastTransitionTime", condition.since().truncatedTo(ChronoUnit.SECONDS).toString());
     return this;
   }
 
   void annotation(String key, @Nullable String value) {
-    pod.getMetadata().getAnnotations().put(key, value);
+    metadata.withObjectProperty("annotations").put(key, value);
   }
 
   void image(String container, String image, @Nullable String original) {
     annotation(Names.ORIGINAL_IMAGE + container, original);
-    pod.setSpec(requireNonNullElse(pod.getSpec(), new PodSpec()));
-    Container changed = new Container();
-    changed.setName(container);
-    changed.setImage(image);
-    pod.getSpec().getContainers().add(changed);
+    pod.withObjectProperty("spec")
+        .withArrayProperty("containers")
+        .addObject()
+        .put("name", container)
+        .put("image", image);
   }
 
-  PodStatus status() {
-    pod.setStatus(requireNonNullElse(pod.getStatus(), new PodStatus()));
-    return pod.getStatus();
+  PodPatch status(String field, String value) {
+    pod.withObjectProperty("status").put(field, value);
+    return this;
   }
 
-  Pod body() {
+  JsonNode body() {
     return pod;
   }
 }

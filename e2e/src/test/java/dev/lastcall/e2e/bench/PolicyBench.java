@@ -24,7 +24,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  */
 final class PolicyBench {
   private static final int PODS = 100_000;
-  private static final int SNAPSHOTS = 400_000;
+  private static final int SNAPSHOTS = 1_200_000;
 
   private PolicyBench() {}
 
@@ -95,10 +95,16 @@ final class PolicyBench {
     }
     long started = progress.judged();
     long from = within(ofMinutes(1), "a commit").until(progress::judged, now -> now > started);
-    double seconds =
+    long half = (from + end) / 2;
+    long began = System.nanoTime();
+    long middle = within(ofMinutes(5), "half").until(progress::judged, now -> now >= half);
+    double first = (System.nanoTime() - began) / 1e9;
+    double second =
         Bench.secondsOf(
             () -> within(ofMinutes(5), "the rest").until(() -> progress.judged() >= end));
     Bench.report(
-        "Policy throughput: " + who, "%,.0f snapshots a second".formatted((end - from) / seconds));
+        "Policy throughput: " + who,
+        "%,.0f snapshots a second in the first half, while it compiles, and %,.0f in the second"
+            .formatted((middle - from) / first, (end - middle) / second));
   }
 }
