@@ -72,7 +72,6 @@
             <entrypoint>
               <arg>/usr/bin/java</arg>
               <arg>@/app/conf/jvm.options</arg>
-              <arg>-XX:+UseTransparentHugePages</arg>
               <!-- By default the JVM limits its heap to a quarter of the container's memory. -->
               <arg>-XX:MaxRAMPercentage=60</arg>
             </entrypoint>

@@ -32,7 +32,8 @@
 {{- end }}
 {{- end }}
 
-{{- /* A concluded pod is deleted only if its node is ready, and has not stopped it. */}}
+{{- /* A concluded pod is deleted only if its node is ready, and has not stopped it. The role keeps the name
+"holds" even when it is empty, so that an upgrade replaces the one of that name that could patch nodes. */}}
 {{- define "lastcall.nodeRules" -}}
 {{- if and (has "conclude" .Values.ways) (not .Values.dryRun) -}}
 - {apiGroups: [""], resources: [nodes], verbs: [get]}

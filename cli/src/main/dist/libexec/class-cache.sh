@@ -5,20 +5,20 @@
 # One run may be only a --help or an error, so the lists of this many are merged.
 RECORDED_RUNS=2
 
-# class_cache HOME JAVA JAR PROGRAM: adds the JVM's options to the array `options`.
+# class_cache HOME JAVA JAR ARCHIVE PROGRAM: adds the JVM's options to the array `options`. Programs may share an archive.
 class_cache() {
-  local home=$1 java=$2 jar=$3 program=$4 installation contents
+  local home=$1 java=$2 jar=$3 name=$4 program=$5 installation contents
   local root=${LASTCALL_CACHE_DIR-${XDG_CACHE_HOME:-${HOME:-}/.cache}/lastcall/classes}
   [[ $root == /* && $root != *:* ]] || return 0
 
   # Java itself compares only the jars' sizes and times, which two builds can share.
   installation=$(cksum <<<"$home")
   contents=$({ ls -lnL "$home/lib" "$java"; cat "$home"/lib/lastcall-*.jar "$home/conf/jvm.options" "${java%/bin/java}/release"; } | cksum)
-  local folder=$root/lastcall-${installation%% *}-${contents%% *} name=${jar##*/}
+  local folder=$root/lastcall-${installation%% *}-${contents%% *}
   [[ -d $folder ]] || create_cache_folder "$folder" 2>/dev/null || return 0
   [[ -O $folder ]] || return 0
 
-  local archive=$folder/${name%.jar}
+  local archive=$folder/$name
   [[ ! -f $archive.jsa ]] || options+=("-XX:SharedArchiveFile=$archive.jsa")
   if [[ ! -f $archive.$program.$RECORDED_RUNS.list ]] && lock "$archive.$program.lock" 2>/dev/null; then
     options+=("-XX:DumpLoadedClassList=$archive.$program.recording")

@@ -112,13 +112,10 @@ public final class ClusterState implements AutoCloseable {
     if (response.notFound()) {
       return Optional.empty();
     }
-    JsonNode ready =
-        JsonFields.item(
-            response.orThrow("read the node").at("/status/conditions"), "type", "Ready");
-    return JsonFields.text(ready, "status").equals("True")
-        ? Optional.of(
-            requireNonNullElse(JsonFields.time(ready, "lastTransitionTime"), Instant.EPOCH))
-        : Optional.empty();
+    return JsonFields.ready(response.orThrow("read the node"))
+        .map(
+            ready ->
+                requireNonNullElse(JsonFields.time(ready, "lastTransitionTime"), Instant.EPOCH));
   }
 
   /** The API server has been reached. */

@@ -105,6 +105,22 @@ class OfflineCommandsIT {
   }
 
   @Test
+  void explainShowsAnOwnersPastFromAFile() {
+    String event =
+        """
+        apiVersion: v1
+        kind: Event
+        metadata: {name: e, namespace: team}
+        involvedObject: {kind: Job, name: nightly, uid: j}
+        reason: LastcallFailedPod
+        message: Lastcall failed the pod nightly-1.
+        lastTimestamp: "2027-01-01T00:00:00Z"
+        """;
+    assertThat(Lastcall.command("explain", "job/nightly", "-f", file(event)).run().out())
+        .contains("Past:", "Lastcall failed the pod nightly-1.");
+  }
+
+  @Test
   void explainReadsARedactedPod() {
     String redacted =
         """

@@ -1,5 +1,9 @@
 package dev.lastcall.e2e.product;
 
+import static dev.lastcall.e2e.cluster.Wait.within;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.lastcall.e2e.cluster.Checkout;
 import dev.lastcall.e2e.cluster.Cluster;
 import dev.lastcall.e2e.cluster.Io;
@@ -81,6 +85,12 @@ public final class Product implements AutoCloseable {
 
   public Path dataDir() {
     return data;
+  }
+
+  public void assertAliveWithNoHolds() {
+    within(ofSeconds(30), "the holds to end")
+        .untilAsserted(() -> assertThat(Cluster.holds()).isEmpty());
+    assertThat(service(Service.ACTUATOR).isAlive()).isTrue();
   }
 
   /** Stops the broker last, so that the services can leave in good order. */

@@ -11,7 +11,6 @@ import dev.lastcall.e2e.cluster.Cluster;
 import dev.lastcall.e2e.cluster.ConcurrentTest;
 import dev.lastcall.e2e.cluster.NeedsCluster;
 import dev.lastcall.e2e.product.Product;
-import dev.lastcall.e2e.product.Service;
 import dev.lastcall.e2e.real.Spark.Application;
 import dev.lastcall.e2e.workload.Injection;
 import dev.lastcall.e2e.workload.Injector;
@@ -65,10 +64,8 @@ class RealProgramsIT {
   }
 
   @AfterAll
-  static void noNodeStaysHeldAndTheProductStillRuns() {
-    within(ofSeconds(30), "the holds to end")
-        .untilAsserted(() -> assertThat(Cluster.holds()).isEmpty());
-    assertThat(product.service(Service.ACTUATOR).isAlive()).isTrue();
+  static void checkTheProduct() {
+    product.assertAliveWithNoHolds();
   }
 
   @ConcurrentTest

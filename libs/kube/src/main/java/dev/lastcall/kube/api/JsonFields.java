@@ -5,6 +5,7 @@ import dev.lastcall.core.text.Timestamps;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -57,6 +58,12 @@ public final class JsonFields {
         .path("labels")
         .forEachEntry((key, value) -> labels.put(key, text(value).intern()));
     return labels.isEmpty() ? Map.of() : labels;
+  }
+
+  /** The condition {@code Ready} of a pod or a node, if it is true. */
+  public static Optional<JsonNode> ready(JsonNode object) {
+    return Optional.of(item(object.at("/status/conditions"), "type", "Ready"))
+        .filter(condition -> text(condition, "status").equals("True"));
   }
 
   /** The item of a list that has this value in this field, or a missing node. */

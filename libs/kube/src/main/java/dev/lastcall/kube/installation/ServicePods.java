@@ -32,9 +32,7 @@ public record ServicePods(String name, int ready, int pods) {
         pod -> {
           Map<String, String> labels = JsonFields.labels(pod);
           boolean ready =
-              JsonFields.text(
-                          JsonFields.item(pod.at("/status/conditions"), "type", "Ready"), "status")
-                      .equals("True")
+              JsonFields.ready(pod).isPresent()
                   && JsonFields.metadata(pod, "deletionTimestamp").isEmpty();
           Stream.concat(
                   Stream.of(labels.getOrDefault("app.kubernetes.io/component", "")),
