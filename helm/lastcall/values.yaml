@@ -57,7 +57,7 @@ watcher:
     limits: {memory: 1Gi}
 policy:
   replicas: 1
-  # The C2 compiler, which makes it three times as fast once it is warm.
+  # The C2 compiler, since the policy only computes.
   javaOptions: ["-XX:TieredStopAtLevel=4"]
   resources:
     requests: {cpu: 100m, memory: 256Mi}

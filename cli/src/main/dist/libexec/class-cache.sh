@@ -1,4 +1,4 @@
-# Java's class data sharing for the launcher, which nearly halves a start. An archive fits only one JDK and one set of
+# Java's class data sharing for the launcher, which shortens a start. An archive fits only one JDK and one set of
 # jars, so it is made here: the first runs of each program list their classes, and a background process archives them.
 # shellcheck shell=bash
 

@@ -13,8 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A strategic merge patch that applies only to the version of the pod that the gate saw. A null
- * value removes its key. It is a JSON tree, since the first use of fabric8's model of a pod takes
- * most of the second that a conclude has.
+ * value removes its key. It is a JSON tree, since the first use of fabric8's model of a pod is
+ * slow, and a conclude has only a second.
  */
 final class PodPatch {
   private final ObjectNode pod = Json.object();

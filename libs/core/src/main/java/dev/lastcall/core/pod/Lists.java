@@ -7,8 +7,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Operations on the short lists of a pod. A stream takes several times as long to set up as these
- * take to run, and a decision needs dozens.
+ * Operations on the short lists of a pod. Setting up a stream costs more than these do, and a
+ * decision needs dozens.
  */
 public final class Lists {
   private Lists() {}

@@ -15,8 +15,8 @@ import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends requests on the caller's thread, over connections that it keeps open. That takes a third of
- * the CPU time of the JDK's client, which hands each request and each buffer between threads.
+ * Sends requests on the caller's thread, over connections that it keeps open. The JDK's client
+ * spends much of its time handing each request and each buffer between threads.
  */
 final class ConnectionPool {
   /** An API server closes a connection that has been idle for 90 s. */
