@@ -13,7 +13,7 @@ class_cache() {
 
   # Java itself compares only the jars' sizes and times, which two builds can share.
   installation=$(cksum <<<"$home")
-  contents=$({ ls -lnL "$home/lib" "$java"; cat "$home"/lib/lastcall-*.jar "$home/conf/jvm.options" "${java%/bin/java}/release"; } | cksum)
+  contents=$({ LC_ALL=C TZ=UTC ls -lnL "$home/lib" "$java"; cat "$home"/lib/lastcall-*.jar "$home/conf/jvm.options" "${java%/bin/java}/release"; } | cksum)
   local folder=$root/lastcall-${installation%% *}-${contents%% *}
   [[ -d $folder ]] || create_cache_folder "$folder" 2>/dev/null || return 0
   [[ -O $folder ]] || return 0

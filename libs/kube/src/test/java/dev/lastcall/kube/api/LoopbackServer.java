@@ -2,6 +2,7 @@ package dev.lastcall.kube.api;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -15,22 +16,24 @@ import javax.net.ServerSocketFactory;
 /** Serves each connection on a thread of its own. */
 abstract class LoopbackServer implements AutoCloseable {
   private final ServerSocket listener;
+  private final Thread acceptor;
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
 
   LoopbackServer(ServerSocketFactory factory) throws IOException {
     listener = factory.createServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    Thread.startVirtualThread(
-        () -> {
-          try {
-            while (true) {
-              Socket socket = listener.accept();
-              sockets.add(socket);
-              Thread.startVirtualThread(() -> serveAndClose(socket));
-            }
-          } catch (IOException e) {
-            // The test has ended.
-          }
-        });
+    acceptor =
+        Thread.startVirtualThread(
+            () -> {
+              try {
+                while (true) {
+                  Socket socket = listener.accept();
+                  sockets.add(socket);
+                  Thread.startVirtualThread(() -> serveAndClose(socket));
+                }
+              } catch (IOException e) {
+                // The test has ended.
+              }
+            });
   }
 
   private void serveAndClose(Socket socket) {
@@ -63,6 +66,8 @@ abstract class LoopbackServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     listener.close();
+    // The port takes connections until the thread that waits on it has noticed.
+    Uninterruptibles.joinUninterruptibly(acceptor);
     dropConnections();
   }
 
