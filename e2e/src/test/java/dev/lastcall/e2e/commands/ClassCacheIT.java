@@ -5,7 +5,6 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lastcall.e2e.cluster.Command;
-import dev.lastcall.e2e.cluster.Io;
 import dev.lastcall.e2e.product.Lastcall;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -37,9 +36,8 @@ class ClassCacheIT {
     return result.out().replaceAll(" for \\d\\w+", "");
   }
 
-  private List<Path> files(String suffix) {
-    try (Stream<Path> all =
-        Io.get(() -> Files.find(cache, 2, (file, _) -> file.toString().endsWith(suffix)))) {
+  private List<Path> files(String suffix) throws IOException {
+    try (Stream<Path> all = Files.find(cache, 2, (file, _) -> file.toString().endsWith(suffix))) {
       return all.toList();
     }
   }
