@@ -59,11 +59,13 @@ public final class Placeholders {
 
   /**
    * A new namespace takes no pod until it has its ServiceAccount, which would make the first
-   * conclude late.
+   * conclude late. Where the placeholders have an owner, as under the chart, the namespace exists,
+   * and the actuator may have no right to read it.
    */
   void prepareNamespace() {
     try {
-      if (api.get(ApiResource.NAMESPACES.path("", namespace)).notFound()) {
+      if (ownerAccount.isEmpty()
+          && api.get(ApiResource.NAMESPACES.path("", namespace)).notFound()) {
         createNamespace();
       }
     } catch (ApiResponse.Failed e) {
