@@ -127,6 +127,12 @@
         <plugins>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <E2E_LONG>1</E2E_LONG>
+                <E2E_TESTS>${it.test}</E2E_TESTS>
+              </environmentVariables>
+            </configuration>
             <executions>
               <execution>
                 <!-- These tests mostly wait, so two run at a time, each on a cluster of its own. -->
@@ -140,7 +146,6 @@
                   <forkCount>${e2e.forks}</forkCount>
                   <environmentVariables>
                     <E2E_PAIRED>1</E2E_PAIRED>
-                    <E2E_TESTS>${it.test}</E2E_TESTS>
                   </environmentVariables>
                 </configuration>
               </execution>

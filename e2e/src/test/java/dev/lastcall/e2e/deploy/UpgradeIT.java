@@ -22,7 +22,6 @@ import dev.lastcall.e2e.workload.Task;
 import io.fabric8.kubernetes.api.model.Container;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,21 +33,19 @@ import org.junit.jupiter.api.Test;
 @NeedsCluster
 @Tag("long")
 class UpgradeIT {
-  private static final String RELEASED = "0963832";
+  /** The checkout of 0.1.0 that e2e/released has built. */
+  private static final String RELEASED = System.getenv("E2E_RELEASED");
+
   private static final Duration PATIENCE = ofMinutes(3);
 
   @Test
   void podsInFlightEndWithTheirResultAndNothingOfTheOldHoldRemains() throws IOException {
-    assumeThat(Command.of("git", "cat-file", "-t", RELEASED).run().out())
-        .as("the commit of 0.1.0, which a shallow clone lacks")
-        .startsWith("commit");
+    assertThat(RELEASED).as("E2E_RELEASED, which e2e/jvm/bin/java sets").isNotNull();
+    assumeThat(RELEASED).as("the commit of 0.1.0, which a shallow clone lacks").isNotEmpty();
     try (Release release = new Release();
         Scratch scratch = new Scratch("upgrade")) {
       Release.removeLatch();
-      Command.of(released().resolve("dev/deploy").toString())
-          .env(Map.of("LASTCALL_BUILT", "0"))
-          .timeout(ofMinutes(10))
-          .succeed();
+      Command.of(RELEASED + "/dev/deploy").timeout(ofMinutes(10)).succeed();
       PodLife swapping =
           scratch.createJob(
               "swapping",
@@ -119,13 +116,5 @@ class UpgradeIT {
     return Command.of("bash", "-ec", script)
         .env(Map.of("PATH", Checkout.ROOT + ":" + System.getenv("PATH")))
         .succeed();
-  }
-
-  /** A checkout of the release, which its own scripts build. */
-  private static Path released() {
-    Path folder = Cluster.newFolder("released");
-    Command.of("sh", "-c", "git archive " + RELEASED + " | tar -x -C \"$0\"", folder.toString())
-        .succeed();
-    return folder;
   }
 }
