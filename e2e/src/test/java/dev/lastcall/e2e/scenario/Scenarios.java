@@ -1,15 +1,12 @@
 package dev.lastcall.e2e.scenario;
 
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lastcall.e2e.cluster.Checkout;
 import dev.lastcall.e2e.cluster.Cluster;
-import dev.lastcall.e2e.cluster.Io;
 import dev.lastcall.e2e.workload.Injector;
 import dev.lastcall.e2e.workload.Scratch;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -37,9 +34,6 @@ public final class Scenarios {
           "engines.yaml");
 
   private static final Path FOLDER = Checkout.ROOT.resolve("e2e/src/test/resources/scenarios");
-
-  /** Two cores cannot start dozens of pods in the same second. */
-  private static final Duration STAGGER = ofSeconds(1);
 
   private Scenarios() {}
 
@@ -69,7 +63,7 @@ public final class Scenarios {
                     assertThat(faults.get())
                         .withFailMessage("%s: %s", scenario.name(), faults.get())
                         .isEmpty()));
-        Io.run(() -> Thread.sleep(STAGGER));
+        Stagger.await();
       }
     }
     return tests;
