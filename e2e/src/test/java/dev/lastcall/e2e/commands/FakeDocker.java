@@ -60,6 +60,9 @@ final class FakeDocker implements AutoCloseable {
 
   private void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
+      // This server would close a connection that is idle for 30 s, which Docker's client does not
+      // expect.
+      exchange.getResponseHeaders().set("Connection", "close");
       String path = exchange.getRequestURI().getPath().replaceFirst("^/v[0-9.]+", "");
       String id = path.replaceFirst("^/containers/(\\w+).*", "$1");
       String call =
