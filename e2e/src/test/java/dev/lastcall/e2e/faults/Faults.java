@@ -79,7 +79,9 @@ final class Faults {
             "API server restart",
             () -> traffic.pausedDuring(() -> Cluster.control("restart", "kube-apiserver"))),
         new Fault("silent watch", this::silenceWatches),
-        new Fault("kubelet restart", () -> Cluster.control("restart", "kubelet")),
+        new Fault(
+            "kubelet restart",
+            () -> traffic.betweenStarts(() -> Cluster.control("restart", "kubelet"))),
         new Fault("lost node", this::loseNode));
   }
 
@@ -93,6 +95,10 @@ final class Faults {
   }
 
   private void sidecarExitsWithNoKubelet() {
+    traffic.betweenStarts(this::stopKubeletAsASidecarExits);
+  }
+
+  private void stopKubeletAsASidecarExits() {
     PodLife pod = awaitStamp(traffic.send(Kind.CONCLUDE), "swap");
     within(ofSeconds(30), "the sidecar to be signalled")
         .until(() -> traffic.log(pod, "agent").contains("SIGTERM"));
@@ -213,7 +219,7 @@ final class Faults {
   }
 
   private void loseNode() {
-    Cluster.control("stop", "kubelet");
+    traffic.betweenStarts(() -> Cluster.control("stop", "kubelet"));
     staysAlive(ofSeconds(70));
     Cluster.control("start", "kubelet");
   }

@@ -14,6 +14,7 @@ import dev.lastcall.e2e.workload.Kind;
 import dev.lastcall.e2e.workload.PodLife;
 import dev.lastcall.e2e.workload.Scratch;
 import dev.lastcall.e2e.workload.Task;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
@@ -26,14 +27,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * A pod is concluded or failed every 5 s for 5 minutes, each with a successor that waits for its
- * room. No successor is rejected, and a pod that fits never waits.
+ * room. No successor is rejected, and a pod that fits waits only if it arrives between the creation
+ * of a placeholder and the final phase.
  */
 @NeedsCluster
 @Tag("long")
@@ -86,9 +90,18 @@ class FullNodeIT {
     assertThat(ended).filteredOn(PodLife::isGone).hasSize(ROUNDS / 4);
     assertThat(successors).filteredOn(FullNodeIT::waitedForRoom).hasSizeGreaterThan(ROUNDS / 2);
     assertThat(successors).allMatch(pod -> pod.phase().equals("Succeeded"));
+    assertThat(with).allMatch(pod -> pod.phase().equals("Succeeded"));
     assertThat(with)
-        .allMatch(pod -> pod.phase().equals("Succeeded"))
-        .noneMatch(FullNodeIT::waitedForRoom);
+        .filteredOn(FullNodeIT::waitedForRoom)
+        .hasSizeLessThanOrEqualTo(ROUNDS / 10)
+        .allMatch(small -> ended.stream().anyMatch(pod -> becameFinalWhileWaiting(pod, small)));
+  }
+
+  private static boolean becameFinalWhileWaiting(PodLife pod, PodLife waiting) {
+    Instant concluded =
+        first(pod, seen -> Set.of("Succeeded", "Failed").contains(seen.getStatus().getPhase()));
+    return !concluded.isBefore(waiting.versions().getFirst().at())
+        && !concluded.isAfter(bound(waiting));
   }
 
   private PodLife toBeEnded(int round, ResourceRequirements room) {
@@ -147,13 +160,19 @@ class FullNodeIT {
   }
 
   private static long schedulingMillis(PodLife pod) {
-    Instant bound =
-        pod.versions().stream()
-            .filter(seen -> seen.pod().getSpec().getNodeName() != null)
-            .findFirst()
-            .orElseThrow()
-            .at();
-    return Duration.between(pod.versions().getFirst().at(), bound).toMillis();
+    return Duration.between(pod.versions().getFirst().at(), bound(pod)).toMillis();
+  }
+
+  private static Instant bound(PodLife pod) {
+    return first(pod, seen -> seen.getSpec().getNodeName() != null);
+  }
+
+  private static Instant first(PodLife pod, Predicate<Pod> state) {
+    return pod.versions().stream()
+        .filter(seen -> state.test(seen.pod()))
+        .findFirst()
+        .orElseThrow()
+        .at();
   }
 
   private static void every(int rounds, IntConsumer round) {

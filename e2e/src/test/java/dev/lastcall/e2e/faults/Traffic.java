@@ -1,5 +1,7 @@
 package dev.lastcall.e2e.faults;
 
+import static dev.lastcall.e2e.cluster.Wait.within;
+
 import dev.lastcall.e2e.cluster.Io;
 import dev.lastcall.e2e.workload.Kind;
 import dev.lastcall.e2e.workload.PodLife;
@@ -65,6 +67,23 @@ final class Traffic implements AutoCloseable {
     } finally {
       turn.unlock();
     }
+  }
+
+  /**
+   * Runs the action while no pod is starting. A kubelet that is killed as it creates a container
+   * counts a restart, which fails an OnFailure Job with no part of Lastcall's.
+   */
+  void betweenStarts(Runnable action) {
+    pausedDuring(
+        () -> {
+          within(Duration.ofMinutes(3), "the pods to start")
+              .until(
+                  () ->
+                      sent.stream()
+                          .noneMatch(
+                              each -> each.kind().runs() && each.pod().phase().equals("Pending")));
+          action.run();
+        });
   }
 
   String log(PodLife pod, String container) {
