@@ -240,6 +240,30 @@ class StepsTest extends ActuatorFixture {
     assertThat(pod("/status/phase")).isEqualTo("Succeeded");
   }
 
+  /** Only a pod whose status is not stale can be deleted as one that its node has not stopped. */
+  @ParameterizedTest
+  @CsvSource({
+    "kubelet, false, StatusStale",
+    "k3s, true, StatusStale",
+    "virtual-kubelet, false, WorkEnded"
+  })
+  void aSwappedSidecarThatStillShowsAsRunningHasExitedIfItsNodeHasAKubelet(
+      String manager, boolean killingPosted, String reason) {
+    pod(exited(0), RUNNING);
+    cluster.apply(POD, "metadata: {managedFields: [{manager: %s}]}".formatted(manager));
+    if (killingPosted) {
+      cluster.apply(
+          "/api/v1/namespaces/team/events/killing",
+          "{reason: Killing, involvedObject: {uid: task-uid, fieldPath:"
+              + " 'spec.containers{proxy}'}}");
+    }
+    take(Step.SWAP);
+    clock.advance(Duration.ofMinutes(1));
+
+    assertThat(take(Step.CONCLUDE)).startsWith("done");
+    assertThat(pod("/status/conditions/0/reason")).isEqualTo(reason);
+  }
+
   @Test
   void noPhaseIsWrittenWithoutAHold() {
     pod(exited(0), exited(143));

@@ -2,6 +2,7 @@ package dev.lastcall.actuator.step;
 
 import dev.lastcall.actuator.gate.LivePod;
 import dev.lastcall.core.pod.Condition;
+import dev.lastcall.core.pod.Container;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.pod.Phase;
 import dev.lastcall.core.pod.Pod;
@@ -33,8 +34,9 @@ final class ConcludeStep implements PodStep {
 
   /**
    * A kubelet that restarts reports a sidecar's exit together with the phase Failed, and the latch
-   * refuses both. A node that ignores a swap looks the same, and its pod is deleted later. They
-   * differ in that a kubelet which stops a container posts the Event Killing.
+   * refuses both. A node that ignores a swap looks the same, and its pod is deleted later. A
+   * kubelet is known by its name in the managed fields or, where it has another, by the Event
+   * Killing, which is lost if it restarts before posting it.
    */
   private static boolean statusIsStale(StepContext context) {
     Pod pod = context.live().pod();
@@ -43,6 +45,12 @@ final class ConcludeStep implements PodStep {
       return false;
     }
     Set<String> killed = new HashSet<>();
+    if (!JsonFields.item(context.live().json().at("/metadata/managedFields"), "manager", "kubelet")
+        .isMissingNode()) {
+      pod.containers().stream()
+          .filter(Container::swapped)
+          .forEach(each -> killed.add(fieldPath(each.name())));
+    }
     context
         .api()
         .list(
@@ -50,7 +58,10 @@ final class ConcludeStep implements PodStep {
             pod.namespace(),
             event -> killed.add(JsonFields.text(event.path("involvedObject"), "fieldPath")));
     return running.stream()
-        .allMatch(
-            name -> pod.agreedToExit(name) || killed.contains("spec.containers{" + name + "}"));
+        .allMatch(name -> pod.agreedToExit(name) || killed.contains(fieldPath(name)));
+  }
+
+  private static String fieldPath(String container) {
+    return "spec.containers{" + container + "}";
   }
 }
