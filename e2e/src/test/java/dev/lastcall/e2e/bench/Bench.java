@@ -35,6 +35,8 @@ public final class Bench {
   public static void main(String[] args) {
     try {
       ROWS.get(args[0]).run();
+      // An archive that is still being made would take CPU from the next row.
+      ClassCache.await();
     } catch (RuntimeException | AssertionError e) {
       e.printStackTrace();
       System.exit(1);

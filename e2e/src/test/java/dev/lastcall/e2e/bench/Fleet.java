@@ -150,6 +150,11 @@ final class Fleet {
         pod -> report(pod, EXITED, KILLED, "\"phase\":\"Succeeded\","));
   }
 
+  /** The same with stuck pods, which the stand-in stops once they are failed. */
+  void watchStuck() {
+    watch(_ -> {}, _ -> {}, pod -> report(pod, KILLED, KILLED, "\"phase\":\"Failed\","));
+  }
+
   private void watch(IntConsumer onExit, IntConsumer onSwap, IntConsumer onFinal) {
     RawApi.watch(
         pods(),

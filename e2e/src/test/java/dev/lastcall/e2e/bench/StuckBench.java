@@ -45,7 +45,7 @@ final class StuckBench {
 
   private static void startTimers(Fleet fleet, int pods) {
     Map<Integer, Long> stuck = new ConcurrentHashMap<>();
-    fleet.watch(_ -> {});
+    fleet.watchStuck();
     Bench.inParallel(
         8,
         pods,

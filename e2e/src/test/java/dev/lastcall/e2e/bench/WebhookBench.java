@@ -15,11 +15,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** The time that a review takes over HTTPS, for pods of three sizes. */
@@ -37,6 +37,11 @@ final class WebhookBench {
 
   static void run() {
     Fleet fleet = new Fleet("webhook");
+    List<String> pods = new ArrayList<>();
+    for (int i = 0; i < LOADS.size(); i++) {
+      fleet.add(i, i + 1, "Always", LOADS.get(i).variables());
+      pods.add(RawApi.call("GET", fleet.path(i), ""));
+    }
 
     Path folder = Cluster.newFolder("tls");
     Command.of(
@@ -66,13 +71,12 @@ final class WebhookBench {
                                     .withCaCertFile(folder + "/tls.crt")
                                     .build()))))
             .build();
-    IntFunction<Callable<String>> asking =
-        index -> {
-          fleet.add(index, index + 1, "Always", LOADS.get(index).variables());
-          HttpRequest review = review(RawApi.call("GET", fleet.path(index), ""));
-          return () -> http.send(review, HttpResponse.BodyHandlers.ofString()).body();
-        };
-    List<Callable<String>> asks = IntStream.range(0, LOADS.size()).mapToObj(asking).toList();
+    List<Callable<String>> asks =
+        pods.stream()
+            .map(WebhookBench::review)
+            .<Callable<String>>map(
+                review -> () -> http.send(review, HttpResponse.BodyHandlers.ofString()).body())
+            .toList();
     long launched = System.nanoTime();
     Process service =
         Io.get(
@@ -88,8 +92,7 @@ final class WebhookBench {
           .until(asks.getFirst(), answer -> answer.contains("JSONPatch"));
       double ready = (System.nanoTime() - launched) / 1e9;
       for (int i = 0; i < LOADS.size(); i++) {
-        measure(
-            asks.get(i), LOADS.get(i).perSecond(), RawApi.call("GET", fleet.path(i), "").length());
+        measure(asks.get(i), LOADS.get(i).perSecond(), pods.get(i).length());
       }
       Bench.report(
           "Footprint: admission",
