@@ -129,6 +129,9 @@ class GateTest extends ActuatorFixture {
     cluster.apply("/api/v1/nodes/node", node.formatted("12:00"));
     assertNothingIsWritten(Step.DELETE, "deferred NodeNotReady");
 
+    cluster.apply("/api/v1/nodes/node", node.formatted("11:56"));
+    assertNothingIsWritten(Step.DELETE, "deferred NodeNotReady");
+
     cluster.apply("/api/v1/nodes/node", node.formatted("10:00"));
     assertThat(take(Step.DELETE)).isEqualTo("done NotStopped");
   }

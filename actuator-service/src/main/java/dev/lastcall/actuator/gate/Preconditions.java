@@ -16,8 +16,11 @@ import java.util.function.Function;
  * What a step that the live pod calls for may still have to wait for, in the order of the checks.
  */
 final class Preconditions {
-  /** Time for a kubelet that has come back to stop a pod, besides the pod's grace period. */
-  private static final Duration CATCH_UP = Duration.ofSeconds(30);
+  /**
+   * Time for a kubelet that has come back to stop a pod, besides the pod's grace period. It reports
+   * its node as ready first, and then the status of every pod, one at a time.
+   */
+  private static final Duration CATCH_UP = Duration.ofMinutes(5);
 
   private final ClusterState cluster;
   private final Budget budget;

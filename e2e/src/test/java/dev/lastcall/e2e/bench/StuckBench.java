@@ -53,7 +53,7 @@ final class StuckBench {
           stuck.put(pod, System.nanoTime());
           fleet.failPull(pod);
         });
-    within(ofMinutes(3), "the timers").until(() -> fleet.timerStarted.size() == pods);
+    within(ofMinutes(10), "the timers").until(() -> fleet.timerStarted.size() == pods);
     Bench.report(
         "%,d stuck pods: from the error to its timer".formatted(pods),
         Sample.between(stuck, fleet.timerStarted).summary("s"));
