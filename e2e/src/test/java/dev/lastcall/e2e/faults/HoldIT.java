@@ -44,7 +44,8 @@ class HoldIT {
   @Test
   void aHoldEndsWithTheDrainEvenWhilePausedAndWithNoKafka() {
     try (Product product = Product.separate()) {
-      PodLife pod = draining(20);
+      // The drain must outlast the command, which takes 10 s on a busy machine.
+      PodLife pod = draining(45);
       Lastcall.command("pause").succeed();
       try {
         product.broker().kill();
@@ -54,7 +55,7 @@ class HoldIT {
                 assertThat(Cluster.holds())
                     .extracting(each -> each.getStatus().getPhase())
                     .containsExactly("Pending"));
-        within(ofSeconds(20), "the hold to end").until(() -> Cluster.holds().isEmpty());
+        within(ofSeconds(45), "the hold to end").until(() -> Cluster.holds().isEmpty());
         assertThat(pod.running()).isEmpty();
       } finally {
         Lastcall.command("resume").succeed();
