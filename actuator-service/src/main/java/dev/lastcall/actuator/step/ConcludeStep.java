@@ -44,24 +44,28 @@ final class ConcludeStep implements PodStep {
     if (running.isEmpty() || !pod.resultLatched()) {
       return false;
     }
+    boolean kubelet =
+        !JsonFields.item(context.live().json().at("/metadata/managedFields"), "manager", "kubelet")
+            .isMissingNode();
+    List<String> swapped =
+        pod.containers().stream().filter(Container::swapped).map(Container::name).toList();
+    List<String> inDoubt =
+        running.stream()
+            .filter(name -> !pod.agreedToExit(name) && !(kubelet && swapped.contains(name)))
+            .map(name -> "spec.containers{" + name + "}")
+            .toList();
+    return inDoubt.isEmpty() || killed(context, pod).containsAll(inDoubt);
+  }
+
+  /** The field paths of the containers that have the Event Killing. */
+  private static Set<String> killed(StepContext context, Pod pod) {
     Set<String> killed = new HashSet<>();
-    if (!JsonFields.item(context.live().json().at("/metadata/managedFields"), "manager", "kubelet")
-        .isMissingNode()) {
-      pod.containers().stream()
-          .filter(Container::swapped)
-          .forEach(each -> killed.add(fieldPath(each.name())));
-    }
     context
         .api()
         .list(
             ApiResource.EVENTS.where("reason=Killing,involvedObject.uid=" + pod.uid()),
             pod.namespace(),
             event -> killed.add(JsonFields.text(event.path("involvedObject"), "fieldPath")));
-    return running.stream()
-        .allMatch(name -> pod.agreedToExit(name) || killed.contains(fieldPath(name)));
-  }
-
-  private static String fieldPath(String container) {
-    return "spec.containers{" + container + "}";
+    return killed;
   }
 }
