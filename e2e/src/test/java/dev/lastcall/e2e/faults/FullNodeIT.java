@@ -14,7 +14,6 @@ import dev.lastcall.e2e.workload.Kind;
 import dev.lastcall.e2e.workload.PodLife;
 import dev.lastcall.e2e.workload.Scratch;
 import dev.lastcall.e2e.workload.Task;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
@@ -27,9 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntConsumer;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -98,8 +95,7 @@ class FullNodeIT {
   }
 
   private static boolean becameFinalWhileWaiting(PodLife pod, PodLife waiting) {
-    Instant concluded =
-        first(pod, seen -> Set.of("Succeeded", "Failed").contains(seen.getStatus().getPhase()));
+    Instant concluded = pod.reached(pod.phase()).orElseThrow();
     return !concluded.isBefore(waiting.versions().getFirst().at())
         && !concluded.isAfter(bound(waiting));
   }
@@ -164,12 +160,8 @@ class FullNodeIT {
   }
 
   private static Instant bound(PodLife pod) {
-    return first(pod, seen -> seen.getSpec().getNodeName() != null);
-  }
-
-  private static Instant first(PodLife pod, Predicate<Pod> state) {
     return pod.versions().stream()
-        .filter(seen -> state.test(seen.pod()))
+        .filter(seen -> seen.pod().getSpec().getNodeName() != null)
         .findFirst()
         .orElseThrow()
         .at();
