@@ -7,6 +7,7 @@ import dev.lastcall.core.record.Decision;
 import dev.lastcall.core.record.DecisionReason;
 import dev.lastcall.core.record.Records;
 import dev.lastcall.core.record.Step;
+import dev.lastcall.kube.api.ApiClient;
 import dev.lastcall.service.health.FailureLog;
 import java.util.Collection;
 import java.util.Map;
@@ -120,7 +121,9 @@ final class DecisionListener
         return;
       }
       queue
-          .add(decision.uid(), new PodReconciler.Request(decision, recorded))
+          .add(
+              decision.uid(),
+              new PodReconciler.Request(decision, ApiClient.MONOTONIC.instant(), recorded))
           .ifPresent(
               replaced -> recorder.replaced(replaced.decision(), decision, replaced.recorded()));
     } catch (Records.Unreadable e) {

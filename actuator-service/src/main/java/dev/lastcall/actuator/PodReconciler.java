@@ -17,6 +17,7 @@ import dev.lastcall.core.record.Step;
 import dev.lastcall.core.text.UserException;
 import dev.lastcall.kube.api.ApiResponse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,13 +36,14 @@ final class PodReconciler implements WorkQueue.Processor<PodReconciler.Request> 
   /** A deferred step is tried no sooner than this, in case a watch and a read disagree. */
   private static final Duration REQUEUE_DELAY = Duration.ofSeconds(2);
 
-  /** A decision, and what to complete when its outcome is in Kafka. */
-  record Request(Decision decision, CompletableFuture<Boolean> recorded) {
-    /** A conclude races the kubelet, and no pod waits for a restore. */
+  /** A decision, when it arrived, and what to complete when its outcome is in Kafka. */
+  record Request(Decision decision, Instant received, CompletableFuture<Boolean> recorded) {
+    /** A conclude races the kubelet, a timer has minutes to run, and no pod waits for a restore. */
     WorkQueue.Priority priority() {
       return switch (decision.step()) {
         case NONE -> WorkQueue.Priority.TRIVIAL;
         case CONCLUDE -> WorkQueue.Priority.HIGH;
+        case MARK, WARN -> WorkQueue.Priority.BELOW_NORMAL;
         case RESTORE -> WorkQueue.Priority.LOW;
         default -> WorkQueue.Priority.NORMAL;
       };
@@ -79,7 +81,7 @@ final class PodReconciler implements WorkQueue.Processor<PodReconciler.Request> 
       request.recorded().complete(true);
       return Optional.empty();
     }
-    Attempt attempt = new Attempt(decision, freeWorker);
+    Attempt attempt = new Attempt(decision, request.received(), freeWorker);
     Result result = attempt.run();
     if (!result.reason().equals(ActionReason.BUDGET.toString())) {
       budget.release(decision.namespace(), decision.uid());
@@ -90,13 +92,15 @@ final class PodReconciler implements WorkQueue.Processor<PodReconciler.Request> 
 
   private final class Attempt {
     private final Decision decision;
+    private final Instant received;
     private final Runnable freeWorker;
     private final List<String> calls = new ArrayList<>();
     private final Holds.Claim hold = holds.claim();
     private @Nullable LivePod approved;
     private Optional<WorkQueue.Requeue> requeue = Optional.empty();
 
-    Attempt(Decision decision, Runnable freeWorker) {
+    Attempt(Decision decision, Instant received, Runnable freeWorker) {
+      this.received = received;
       this.decision = decision;
       this.freeWorker = freeWorker;
     }
@@ -105,7 +109,7 @@ final class PodReconciler implements WorkQueue.Processor<PodReconciler.Request> 
       try (hold) {
         for (int tries = 0; tries < TRIES; tries++) {
           Optional<Result> result =
-              switch (gate.check(decision)) {
+              switch (gate.check(decision, received)) {
                 case GateResult.Approved(LivePod live) -> act(live);
                 case GateResult.Refused(var reason, var message) ->
                     Optional.of(Result.of(null, reason, message));

@@ -41,6 +41,7 @@ final class WorkQueue<T> implements AutoCloseable {
     TRIVIAL,
     HIGH,
     NORMAL,
+    BELOW_NORMAL,
     LOW
   }
 
@@ -127,6 +128,8 @@ final class WorkQueue<T> implements AutoCloseable {
       case TRIVIAL, HIGH -> workers + Math.ceilDiv(workers, 2);
       // Each swap may be followed by a conclude, and too many at once would make those late.
       case NORMAL -> clock.instant().isBefore(makingWayUntil) ? Math.ceilDiv(workers, 3) : workers;
+      // These can all wait for one slow list of Events, so they leave workers for the others.
+      case BELOW_NORMAL -> Math.ceilDiv(limit(Priority.NORMAL), 2);
       case LOW -> {
         if (queueOf(level).isEmpty()) {
           lowLastEmpty = clock.instant();

@@ -30,6 +30,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -202,11 +203,15 @@ abstract class ActuatorFixture {
 
   /** Returns the outcome and the reason of its record. */
   String take(Decision decision) {
+    return take(decision, clock.instant());
+  }
+
+  String take(Decision decision, Instant received) {
     if (reconciler == null) {
       start();
     }
     CompletableFuture<Boolean> recorded = new CompletableFuture<>();
-    requeue = reconciler.process(new PodReconciler.Request(decision, recorded), () -> {});
+    requeue = reconciler.process(new PodReconciler.Request(decision, received, recorded), () -> {});
     assertThat(recorded).isCompleted();
     return records.getLast().outcome() + " " + records.getLast().reason();
   }

@@ -79,6 +79,24 @@ class WorkQueueTest {
   }
 
   @Test
+  void belowNormalPriorityLeavesHalfOfTheWorkersFree() {
+    var wide =
+        new WorkQueue<String>(
+            4,
+            key ->
+                key.startsWith("-") ? WorkQueue.Priority.BELOW_NORMAL : WorkQueue.Priority.NORMAL,
+            () -> false,
+            (_, _) -> Optional.empty(),
+            threads::add,
+            clock);
+    List.of("-a", "-b", "-c", "-d").forEach(key -> wide.add(key, key));
+    assertThat(threads).hasSize(2);
+
+    List.of("a", "b").forEach(key -> wide.add(key, key));
+    assertThat(threads).hasSize(4);
+  }
+
+  @Test
   void lowPriorityWaitsForTheEndOfABurst() {
     inBurst = true;
     queue.add("a", "_a");

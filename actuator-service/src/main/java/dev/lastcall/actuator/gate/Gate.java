@@ -7,11 +7,13 @@ import dev.lastcall.core.decision.Decider;
 import dev.lastcall.core.decision.Verdict;
 import dev.lastcall.core.pod.Lists;
 import dev.lastcall.core.pod.Pod;
+import dev.lastcall.core.pod.PodEvent;
 import dev.lastcall.core.pod.Snapshot;
 import dev.lastcall.core.record.ActionReason;
 import dev.lastcall.core.record.Decision;
 import dev.lastcall.core.record.Step;
 import dev.lastcall.core.rules.Rules;
+import dev.lastcall.core.text.UserException;
 import dev.lastcall.kube.api.ApiClient;
 import dev.lastcall.kube.api.ApiResource;
 import dev.lastcall.kube.api.ApiResponse;
@@ -22,6 +24,9 @@ import dev.lastcall.kube.snapshot.SnapshotAssembler;
 import dev.lastcall.service.config.ActuatorProperties;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collection;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -34,6 +39,7 @@ public final class Gate {
   private final ClusterState cluster;
   private final InstantSource clock;
   private final OwnerResolver owners;
+  private final EventLister events;
   private final Preconditions preconditions;
 
   public Gate(
@@ -48,11 +54,32 @@ public final class Gate {
     this.cluster = cluster;
     this.clock = clock;
     owners = new OwnerResolver(api);
+    events = new EventLister(api);
     preconditions = new Preconditions(cluster, budget, properties.requireLatch(), clock);
   }
 
-  /** Throws {@link UserException} if something that it needs cannot be read. */
-  public GateResult check(Decision decision) {
+  /**
+   * {@code received} is when the decision arrived, by {@link ApiClient#now}. A step that ends or
+   * latches a pod is approved only on Events that were listed after the pod was read.
+   *
+   * @throws UserException if something that it needs cannot be read
+   */
+  public GateResult check(Decision decision, Instant received) {
+    AtomicBoolean shared = new AtomicBoolean();
+    GateResult result =
+        check(
+            decision,
+            pod -> {
+              EventLister.Result listed = events.since(received, pod);
+              shared.set(listed.shared());
+              return listed.events();
+            });
+    return result instanceof GateResult.Approved && decision.step().urgent() && shared.get()
+        ? check(decision, events::current)
+        : result;
+  }
+
+  private GateResult check(Decision decision, Function<Pod, Collection<PodEvent>> eventsOf) {
     Rules current = rules.get();
     if (!current.settings().covers(decision.namespace())) {
       return new Refused(
@@ -73,7 +100,8 @@ public final class Gate {
       return new Refused(ActionReason.POD_GONE, "Another pod has its name now.");
     }
 
-    LiveReader reader = new LiveReader(api, owners, name -> cluster.namespace(name, current));
+    LiveReader reader =
+        new LiveReader(api, owners, name -> cluster.namespace(name, current), eventsOf);
     Verdict verdict = decide(pod, decision, reader, current);
     if (verdict.step() != decision.step()) {
       String instead = verdict.step() == Step.NONE ? "no step" : verdict.step().toString();

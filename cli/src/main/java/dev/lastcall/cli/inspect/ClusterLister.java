@@ -121,7 +121,7 @@ final class ClusterLister {
 
   private void readOwner(ClusterDump dump, ClusterDump.Wanted wanted) {
     OwnerStatus status =
-        new LiveReader(api, owners, dump::namespace)
+        new LiveReader(api, owners, dump::namespace, dump::events)
             .owner(wanted.type(), wanted.pod(), wanted.owner());
     if (status.state() != OwnerState.UNKNOWN) {
       dump.addOwner(wanted.owner().uid(), status);

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
 import dev.lastcall.e2e.cluster.Cluster;
+import dev.lastcall.e2e.product.Topics;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -191,8 +192,22 @@ final class Fleet {
     report(pod, EXITED, RUNNING, "");
   }
 
-  /** Makes the pod's main container wait for an image that does not exist. */
+  /**
+   * Makes the pod's main container wait for an image that does not exist, with a kubelet's Events.
+   */
   void failPull(int pod) {
+    String uid =
+        Topics.JSON.readTree(RawApi.call("GET", path(pod), "")).at("/metadata/uid").asString();
+    for (String reason : List.of("Pulling", "Failed", "BackOff")) {
+      RawApi.call(
+          "POST",
+          "/api/v1/namespaces/" + namespace + "/events",
+          """
+          {"metadata": {"generateName": "task-%1$d."}, "reason": "%2$s", "message": "%2$s for the image trainer:1.2.3",
+           "involvedObject": {"kind": "Pod", "namespace": "%3$s", "name": "task-%1$d", "uid": "%4$s", "fieldPath": "spec.containers{main}"}}
+          """
+              .formatted(pod, reason, namespace, uid));
+    }
     report(pod, BAD_IMAGE, RUNNING, "\"phase\":\"Pending\",");
   }
 }

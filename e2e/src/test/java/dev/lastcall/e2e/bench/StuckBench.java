@@ -50,8 +50,8 @@ final class StuckBench {
         8,
         pods,
         pod -> {
-          stuck.put(pod, System.nanoTime());
           fleet.failPull(pod);
+          stuck.put(pod, System.nanoTime());
         });
     within(ofMinutes(10), "the timers").until(() -> fleet.timerStarted.size() == pods);
     Bench.report(

@@ -8,14 +8,11 @@ import dev.lastcall.kube.api.ApiClient;
 import dev.lastcall.kube.api.ApiResource;
 import dev.lastcall.kube.api.ApiResponse;
 import dev.lastcall.kube.api.JsonFields;
-import dev.lastcall.kube.read.Events;
 import dev.lastcall.kube.read.OwnerEvent;
 import dev.lastcall.kube.read.OwnerStatus;
 import dev.lastcall.kube.read.OwnerType;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
@@ -28,12 +25,18 @@ public final class LiveReader implements ClusterReader {
   private final ApiClient api;
   private final OwnerResolver owners;
   private final Function<String, Namespace> namespaces;
+  private final Function<Pod, Collection<PodEvent>> events;
   private Optional<String> ownerForbidden = Optional.empty();
 
-  public LiveReader(ApiClient api, OwnerResolver owners, Function<String, Namespace> namespaces) {
+  public LiveReader(
+      ApiClient api,
+      OwnerResolver owners,
+      Function<String, Namespace> namespaces,
+      Function<Pod, Collection<PodEvent>> events) {
     this.api = api;
     this.owners = owners;
     this.namespaces = namespaces;
+    this.events = events;
   }
 
   @Override
@@ -75,11 +78,6 @@ public final class LiveReader implements ClusterReader {
 
   @Override
   public Collection<PodEvent> events(Pod pod) {
-    List<PodEvent> events = new ArrayList<>();
-    api.list(
-        ApiResource.EVENTS.where("involvedObject.uid=" + pod.uid()),
-        pod.namespace(),
-        json -> Optional.ofNullable(Events.read(json)).ifPresent(each -> events.add(each.event())));
-    return events;
+    return events.apply(pod);
   }
 }

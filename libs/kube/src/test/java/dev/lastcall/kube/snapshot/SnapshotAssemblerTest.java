@@ -66,7 +66,7 @@ class SnapshotAssemblerTest {
             .formatted(name, labels, reference(type));
     return SnapshotAssembler.assemble(
         Pods.read(new YAMLMapper().readTree(pod), RULES),
-        new LiveReader(api, new OwnerResolver(api), _ -> Namespace.PLAIN),
+        new LiveReader(api, new OwnerResolver(api), _ -> Namespace.PLAIN, _ -> List.of()),
         RULES);
   }
 
