@@ -75,7 +75,7 @@ admission:
   replicas: 2
   resources:
     requests: {cpu: 50m, memory: 192Mi}
-    limits: {memory: 384Mi}
+    limits: {memory: 512Mi}
   timeoutSeconds: 5
   certificate:
     # cluster (the service generates a self-signed one), cert-manager, or secret.

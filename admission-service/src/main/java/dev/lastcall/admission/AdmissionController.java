@@ -1,5 +1,7 @@
 package dev.lastcall.admission;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lastcall.admission.order.ShutdownOrder;
 import dev.lastcall.core.pod.Names;
 import dev.lastcall.core.text.Json;
@@ -11,11 +13,13 @@ import io.fabric8.kubernetes.api.model.admission.v1.AdmissionReview;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -30,6 +34,12 @@ class AdmissionController {
   /** The API server accepts no larger object. */
   private static final int MAX_BYTES = 4 << 20;
 
+  /**
+   * Reviews wait their turn above this many bytes of requests. Each takes several times its size in
+   * heap, and the chart's memory limit allows a heap of 307 MiB.
+   */
+  private static final int MAX_BYTES_IN_FLIGHT = 2 * MAX_BYTES;
+
   private enum Outcome {
     ORDERED,
     UNCHANGED,
@@ -38,6 +48,7 @@ class AdmissionController {
   }
 
   private final KubernetesSerialization serialization = new KubernetesSerialization();
+  private final Semaphore bytesInFlight = new Semaphore(MAX_BYTES_IN_FLIGHT, true);
   private final LiveRules rules;
   private final MeterRegistry meters;
 
@@ -51,9 +62,24 @@ class AdmissionController {
     }
   }
 
-  @PostMapping(path = "/shutdown-order", produces = "application/json")
-  String review(InputStream body) throws IOException {
-    JsonNode request = Json.MAPPER.readTree(body.readNBytes(MAX_BYTES)).path("request");
+  @PostMapping("/shutdown-order")
+  void serve(HttpServletRequest request, HttpServletResponse response)
+      throws IOException, InterruptedException {
+    int length = request.getContentLength();
+    int bytes = length < 0 ? MAX_BYTES : Math.min(length, MAX_BYTES);
+    bytesInFlight.acquire(bytes);
+    try {
+      byte[] answer = review(request.getInputStream().readNBytes(bytes)).getBytes(UTF_8);
+      response.setContentType("application/json");
+      response.setContentLength(answer.length);
+      response.getOutputStream().write(answer);
+    } finally {
+      bytesInFlight.release(bytes);
+    }
+  }
+
+  private String review(byte[] body) {
+    JsonNode request = Json.MAPPER.readTree(body).path("request");
     ShutdownOrder ordering = order(request);
     AdmissionResponse response = new AdmissionResponse();
     response.setUid(JsonFields.text(request, "uid"));

@@ -1,13 +1,11 @@
 package dev.lastcall.e2e.bench;
 
-import static dev.lastcall.e2e.cluster.Wait.within;
-import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lastcall.e2e.cluster.Checkout;
 import dev.lastcall.e2e.cluster.Cluster;
 import dev.lastcall.e2e.cluster.Command;
 import dev.lastcall.e2e.cluster.Io;
+import dev.lastcall.e2e.product.Product;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.net.URI;
@@ -16,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -26,6 +25,9 @@ import java.util.stream.IntStream;
 final class WebhookBench {
   private static final int WARM_UP_SECONDS = 5;
   private static final int SECONDS = 20;
+
+  /** By default an API server works on at most this many writes. */
+  private static final int AT_ONCE = 200;
 
   /** A size of pod, by its number of env variables. */
   private record Load(int variables, int perSecond) {}
@@ -49,7 +51,9 @@ final class WebhookBench {
             "req",
             "-x509",
             "-newkey",
-            "rsa:2048",
+            "ec",
+            "-pkeyopt",
+            "ec_paramgen_curve:P-256",
             "-nodes",
             "-subj",
             "/CN=bench",
@@ -78,28 +82,21 @@ final class WebhookBench {
                 review -> () -> http.send(review, HttpResponse.BodyHandlers.ofString()).body())
             .toList();
     long launched = System.nanoTime();
-    Process service =
-        Io.get(
-            new ProcessBuilder(
-                        Checkout.path("lastcall"),
-                        "admission",
-                        "--lastcall.admission.certificate-folder=" + folder)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                ::start);
-    try {
-      within(ofMinutes(1), "a patch")
-          .ignoreExceptions()
-          .until(asks.getFirst(), answer -> answer.contains("JSONPatch"));
+    try (Product product = Product.webhook("--lastcall.admission.certificate-folder=" + folder)) {
       double ready = (System.nanoTime() - launched) / 1e9;
+      Bench.report("Webhook: the first review", "%.0f ms".formatted(millisOf(asks.getFirst())));
       for (int i = 0; i < LOADS.size(); i++) {
         measure(asks.get(i), LOADS.get(i).perSecond(), pods.get(i).length());
       }
+      List<Double> flood = Collections.synchronizedList(new ArrayList<>());
+      Bench.inParallel(AT_ONCE, AT_ONCE, _ -> flood.add(millisOf(asks.getLast())));
+      Bench.report(
+          "Webhook: %d reviews at once of the largest pod".formatted(AT_ONCE),
+          Sample.of(flood.stream()).summary("ms"));
       Bench.report(
           "Footprint: admission",
-          "first answer in %.1f s; %d MiB resident after that load"
-              .formatted(ready, Usage.residentMib(service.pid())));
-    } finally {
-      service.destroy();
+          "ready in %.1f s; %d MiB resident after that load"
+              .formatted(ready, Usage.residentMib(product.first().pid())));
     }
   }
 
@@ -120,15 +117,18 @@ final class WebhookBench {
 
   private static void measure(Callable<String> ask, int perSecond, int bytes) {
     Map<Integer, Double> millis = new ConcurrentHashMap<>();
-    Bench.atRate(
-        perSecond,
-        SECONDS * perSecond,
-        i ->
-            millis.put(
-                i, 1000 * Bench.secondsOf(() -> assertThat(Io.get(ask)).contains("JSONPatch"))));
+    Bench.atRate(perSecond, SECONDS * perSecond, i -> millis.put(i, millisOf(ask)));
+    int warm = WARM_UP_SECONDS * perSecond;
     Bench.report(
         "Webhook: %d reviews a second of a %d KB pod".formatted(perSecond, bytes / 1000),
-        Sample.of(IntStream.range(WARM_UP_SECONDS * perSecond, millis.size()).mapToObj(millis::get))
-            .summary("ms"));
+        "%s; in the first %d s, %s"
+            .formatted(
+                Sample.of(IntStream.range(warm, millis.size()).mapToObj(millis::get)).summary("ms"),
+                WARM_UP_SECONDS,
+                Sample.of(IntStream.range(0, warm).mapToObj(millis::get)).summary("ms")));
+  }
+
+  private static double millisOf(Callable<String> ask) {
+    return 1000 * Bench.secondsOf(() -> assertThat(Io.get(ask)).contains("JSONPatch"));
   }
 }

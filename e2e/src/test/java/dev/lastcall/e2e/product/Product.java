@@ -41,7 +41,15 @@ public final class Product implements AutoCloseable {
   /** {@code ./lastcall run ARGS}: everything in one process. */
   public static Product run(Map<String, String> env, String... args) {
     Product product = new Product(env, args);
-    product.launchWithData("run", product.args, "Lastcall is ready");
+    product.launchWithData("run", product.args, prints("Lastcall is ready"));
+    return product.ready();
+  }
+
+  /** {@code ./lastcall run}, as soon as its port answers, which is before it is ready. */
+  public static Product starting() {
+    Product product = new Product(Map.of(), new String[0]);
+    product.launchWithData(
+        "run", List.of(), child -> child.get("/actuator/health/liveness").isPresent());
     return product.ready();
   }
 
@@ -53,7 +61,7 @@ public final class Product implements AutoCloseable {
   public static Product separate(Map<String, String> env, String... args) {
     Cluster.kubectl("apply", "-f", Checkout.path(LATCH)).succeed();
     Product product = new Product(env, args);
-    product.launchWithData("broker", List.of(), "Kafka is ready");
+    product.launchWithData("broker", List.of(), prints("Kafka is ready"));
     product.ready();
     for (Service service : Service.values()) {
       product.services.put(service, product.launchService(service));
@@ -61,9 +69,21 @@ public final class Product implements AutoCloseable {
     return product.ready();
   }
 
+  /** {@code ./lastcall admission ARGS} alone, with the heap that the chart's limit gives it. */
+  public static Product webhook(String... args) {
+    Product product = new Product(Map.of("LASTCALL_JAVA_OPTIONS", "-Xmx307m"), args);
+    product.launchService("admission");
+    return product.ready();
+  }
+
+  /** The process that was started first. */
+  public Child first() {
+    return children.getFirst();
+  }
+
   /** The process that holds the broker; after {@link #run} it is the only one. */
   public Child broker() {
-    return children.getFirst();
+    return first();
   }
 
   /** The process that holds the service's first copy. */
@@ -99,22 +119,28 @@ public final class Product implements AutoCloseable {
     children.reversed().forEach(Child::stop);
   }
 
-  private void launchWithData(String command, List<String> more, String readyLine) {
+  private static Predicate<Child> prints(String text) {
+    return child -> child.output().stream().anyMatch(line -> line.contains(text));
+  }
+
+  private void launchWithData(String command, List<String> more, Predicate<Child> ready) {
     int port = Ports.free();
     launch(
         List.of(command, "--data-dir", data.toString(), "--port", Integer.toString(port)),
         more,
         port,
-        child -> child.output().stream().anyMatch(line -> line.contains(readyLine)));
+        ready);
   }
 
   private Child launchService(Service service) {
+    return launchService(
+        service.command(), "--lastcall.kafka.bootstrap-servers=" + bootstrapServers());
+  }
+
+  private Child launchService(String command, String... settings) {
     int port = Ports.free();
     return launch(
-        List.of(
-            service.command(),
-            "--lastcall.port=" + port,
-            "--lastcall.kafka.bootstrap-servers=" + bootstrapServers()),
+        Stream.concat(Stream.of(command, "--lastcall.port=" + port), Stream.of(settings)).toList(),
         args,
         port,
         child -> child.get("/actuator/health/readiness").isPresent());
