@@ -88,7 +88,9 @@ public final class Demo implements Callable<Integer> {
         AllInOne.start(
             clients.get(), settings(scratch, data), Optional.empty(), new DataFolder(data));
     cleanup.push(lastcall);
-    lastcall.awaitReady();
+    if (!lastcall.awaitReady()) {
+      return 1;
+    }
     scenarios.complete();
     scenarios.missingPullSecret();
     scenarios.wrongSecretKey();

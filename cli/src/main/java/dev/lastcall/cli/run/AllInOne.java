@@ -32,6 +32,7 @@ public final class AllInOne implements AutoCloseable {
   private final ConfigurableApplicationContext context;
   private final Optional<DataFolder.Running> broker;
   private final String summary;
+  private boolean closing;
 
   private AllInOne(
       ConfigurableApplicationContext context, Optional<DataFolder.Running> broker, String summary) {
@@ -106,16 +107,19 @@ public final class AllInOne implements AutoCloseable {
         .toArray(String[]::new);
   }
 
-  public void awaitReady() throws InterruptedException {
-    ServiceHealth health = context.getBean(ServiceHealth.class);
-    for (Instant remind = Instant.now().plus(REMINDER);
-        !health.unready().isEmpty();
-        Thread.sleep(20)) {
+  /** Returns false if another thread closes this first. */
+  public synchronized boolean awaitReady() throws InterruptedException {
+    for (Instant remind = Instant.now().plus(REMINDER); !closing; wait(20)) {
+      List<String> unready = context.getBean(ServiceHealth.class).unready();
+      if (unready.isEmpty()) {
+        return true;
+      }
       if (Instant.now().isAfter(remind)) {
-        System.err.println("Still waiting for: " + String.join(", ", health.unready()));
+        System.err.println("Still waiting for: " + String.join(", ", unready));
         remind = remind.plus(REMINDER);
       }
     }
+    return false;
   }
 
   public String summary() {
@@ -123,7 +127,8 @@ public final class AllInOne implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closing = true;
     context.getBean(ClusterState.class).beginShutdown();
     Shutdown.await(context.getBean(PodsInFlight.class));
     context.close();

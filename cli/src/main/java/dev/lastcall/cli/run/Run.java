@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -76,10 +77,14 @@ public final class Run implements Callable<Integer> {
       given.put("port", port.toString());
     }
     Logs.silence();
+    // The JVM refuses a hook once it is shutting down, which can begin during the start.
+    AtomicReference<Runnable> onShutdown = new AtomicReference<>(() -> {});
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> requireNonNull(onShutdown.get()).run()));
     AllInOne lastcall = AllInOne.start(cluster.connect(), given, kafka.outside(), kafka.folder());
-    Runtime.getRuntime().addShutdownHook(new Thread(lastcall::close));
-    lastcall.awaitReady();
-    System.out.println("Lastcall is ready. " + lastcall.summary());
+    onShutdown.set(lastcall::close);
+    if (lastcall.awaitReady()) {
+      System.out.println("Lastcall is ready. " + lastcall.summary());
+    }
     Thread.currentThread().join();
     return 0;
   }

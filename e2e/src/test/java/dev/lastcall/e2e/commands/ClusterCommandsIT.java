@@ -210,6 +210,14 @@ class ClusterCommandsIT {
   }
 
   @Test
+  void runEndsWithNoStackTraceIfItIsStoppedBeforeItIsReady() {
+    try (Product product = Product.starting()) {
+      assertThat(product.first().stop()).isEqualTo(143);
+      assertThat(product.first().log()).content().doesNotContain("Exception");
+    }
+  }
+
+  @Test
   void runSaysWhatToDoWithNoRightsOrNoBroker() throws IOException {
     Path kubeconfig =
         Files.writeString(
