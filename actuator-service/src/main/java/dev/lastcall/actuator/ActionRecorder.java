@@ -221,18 +221,17 @@ final class ActionRecorder {
     var _ =
         publisher
             .send(topic, key, value)
-            .whenComplete(
-                (_, failure) -> {
-                  if (failure == null
-                      || UserException.rootOf(failure) instanceof RecordTooLargeException) {
-                    recorded.complete(true);
-                  } else {
-                    CompletableFuture.delayedExecutor(
-                            RETRY.after(attempt).toMillis(),
-                            TimeUnit.MILLISECONDS,
-                            Thread::startVirtualThread)
-                        .execute(() -> deliver(topic, key, value, attempt + 1, recorded));
-                  }
-                });
+            .whenComplete((_, failure) -> {
+              if (failure == null
+                  || UserException.rootOf(failure) instanceof RecordTooLargeException) {
+                recorded.complete(true);
+              } else {
+                CompletableFuture.delayedExecutor(
+                        RETRY.after(attempt).toMillis(),
+                        TimeUnit.MILLISECONDS,
+                        Thread::startVirtualThread)
+                    .execute(() -> deliver(topic, key, value, attempt + 1, recorded));
+              }
+            });
   }
 }

@@ -67,12 +67,11 @@ final class DecisionListener
     properties.setAckMode(ContainerProperties.AckMode.MANUAL);
     properties.setAssignmentCommitOption(ContainerProperties.AssignmentCommitOption.NEVER);
     properties.setSyncCommits(false);
-    properties.setCommitCallback(
-        (_, failure) -> {
-          if (failure != null) {
-            FailureLog.warn("Cannot commit offsets, so some decisions may be read again.", failure);
-          }
-        });
+    properties.setCommitCallback((_, failure) -> {
+      if (failure != null) {
+        FailureLog.warn("Cannot commit offsets, so some decisions may be read again.", failure);
+      }
+    });
     properties.setMicrometerEnabled(false);
     properties.setPollTimeout(500);
     properties.setShutdownTimeout(2000);
@@ -108,11 +107,10 @@ final class DecisionListener
     }
     CompletableFuture<Boolean> recorded = new CompletableFuture<>();
     var _ =
-        recorded.thenRun(
-            () -> {
-              partition.finish(offset);
-              unfinished.addAndGet(-cost);
-            });
+        recorded.thenRun(() -> {
+          partition.finish(offset);
+          unfinished.addAndGet(-cost);
+        });
     try {
       Decision decision = Records.decision(requireNonNullElse(record.value(), new byte[0]));
       if (decision.step() == Step.NONE

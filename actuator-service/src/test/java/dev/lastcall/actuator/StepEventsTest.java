@@ -32,9 +32,8 @@ class StepEventsTest extends ActuatorFixture {
 
     assertThat(take(Step.WARN)).startsWith("done");
     assertThat(cluster.writes())
-        .extracting(
-            write ->
-                write.body().path("type").asString() + " " + write.body().path("reason").asString())
+        .extracting(write ->
+            write.body().path("type").asString() + " " + write.body().path("reason").asString())
         .containsExactly("Warning LastcallProxyExited", "Normal LastcallPartlyFinished");
   }
 

@@ -93,9 +93,8 @@ class StepsTest extends ActuatorFixture {
         .extracting(ActionRecord::outcome)
         .containsExactly(Outcome.STARTED, Outcome.DONE);
     assertThat(records)
-        .allSatisfy(
-            record ->
-                assertThat(record.rule() + record.containers()).isEqualTo("work-ended[proxy]"));
+        .allSatisfy(record ->
+            assertThat(record.rule() + record.containers()).isEqualTo("work-ended[proxy]"));
   }
 
   @ParameterizedTest

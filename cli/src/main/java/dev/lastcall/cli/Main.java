@@ -80,14 +80,13 @@ public final class Main {
             "Exit codes: 0 done, 1 could not be done, 2 wrong usage. See status for its own.");
     return line.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExecutionExceptionHandler(
-            (failure, command, _) -> {
-              if (!(failure instanceof UserException || failure instanceof BrokerException)) {
-                throw failure;
-              }
-              command.getErr().println("lastcall: " + failure.getMessage());
-              return 1;
-            });
+        .setExecutionExceptionHandler((failure, command, _) -> {
+          if (!(failure instanceof UserException || failure instanceof BrokerException)) {
+            throw failure;
+          }
+          command.getErr().println("lastcall: " + failure.getMessage());
+          return 1;
+        });
   }
 
   private static Object command(String name) {

@@ -84,11 +84,9 @@ class LimitsIT {
         pods =
             IntStream.range(0, 12)
                 .parallel()
-                .mapToObj(
-                    team ->
-                        scratch.createJob(
-                            "team-" + team,
-                            stuckOn(Cluster.PRIVATE_REGISTRY + "/team-" + team + ":1")))
+                .mapToObj(team ->
+                    scratch.createJob(
+                        "team-" + team, stuckOn(Cluster.PRIVATE_REGISTRY + "/team-" + team + ":1")))
                 .toList();
         awaitPullFailures(scratch, pods.size());
       }
@@ -218,19 +216,17 @@ class LimitsIT {
               "task",
               Task.of(main)
                   .annotated("lastcall.dev/stuck-grace", written(grace))
-                  .spec(
-                      spec ->
-                          spec.addNewVolume()
-                              .withName("db")
-                              .withNewSecret()
-                              .withSecretName("db")
-                              .endSecret()
-                              .endVolume()));
+                  .spec(spec ->
+                      spec.addNewVolume()
+                          .withName("db")
+                          .withNewSecret()
+                          .withSecretName("db")
+                          .endSecret()
+                          .endVolume()));
       within(PATIENCE, "Lastcall to see the mount fail")
-          .until(
-              () ->
-                  pod.latest().getStatus().getConditions().stream()
-                      .anyMatch(each -> each.getType().equals("LastcallWaiting")));
+          .until(() ->
+              pod.latest().getStatus().getConditions().stream()
+                  .anyMatch(each -> each.getType().equals("LastcallWaiting")));
 
       Instant healed = Instant.now();
       scratch.kubectl("create", "secret", "generic", "db", "--from-literal=password=x");
@@ -313,22 +309,17 @@ class LimitsIT {
 
   private static void awaitPullFailures(Scratch scratch, int pods) {
     within(PATIENCE, "all pulls to fail")
-        .untilAsserted(
-            () ->
-                assertThat(scratch.history().pods())
-                    .hasSize(pods)
-                    .allMatch(
-                        pod ->
-                            pod.hasWaitedFor("ErrImagePull")
-                                || pod.hasWaitedFor("ImagePullBackOff")));
+        .untilAsserted(() ->
+            assertThat(scratch.history().pods())
+                .hasSize(pods)
+                .allMatch(pod ->
+                    pod.hasWaitedFor("ErrImagePull") || pod.hasWaitedFor("ImagePullBackOff")));
   }
 
   private static List<Event> events(Scratch scratch, PodLife pod, String reason) {
     return scratch.events(pod).stream()
-        .filter(
-            event ->
-                "lastcall".equals(event.getReportingComponent())
-                    && reason.equals(event.getReason()))
+        .filter(event ->
+            "lastcall".equals(event.getReportingComponent()) && reason.equals(event.getReason()))
         .toList();
   }
 

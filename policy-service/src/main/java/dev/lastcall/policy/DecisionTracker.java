@@ -93,10 +93,9 @@ record DecisionTracker(
   /** A timer of a dry run must never count for a real step. */
   private static List<Condition> stillDry(List<Condition> timers, Verdict verdict) {
     List<Condition> kept = new ArrayList<>(timers);
-    kept.removeIf(
-        timer ->
-            verdict.diagnoses().stream()
-                .noneMatch(each -> each.dryRun() && each.timerType().equals(timer.type())));
+    kept.removeIf(timer ->
+        verdict.diagnoses().stream()
+            .noneMatch(each -> each.dryRun() && each.timerType().equals(timer.type())));
     return kept;
   }
 

@@ -34,15 +34,14 @@ final class HungPods {
     boolean counted = remove(pod.uid(), now);
     verdict
         .hung()
-        .ifPresent(
-            hung ->
-                pods.put(
-                    pod.uid(),
-                    new HungPod(
-                        pod.namespace(),
-                        Hang.of(pod, hung.cause(), hung.since()).withoutLabels(),
-                        hung.standing() == Standing.REPORTED,
-                        counted ? now : countFrom)));
+        .ifPresent(hung ->
+            pods.put(
+                pod.uid(),
+                new HungPod(
+                    pod.namespace(),
+                    Hang.of(pod, hung.cause(), hung.since()).withoutLabels(),
+                    hung.standing() == Standing.REPORTED,
+                    counted ? now : countFrom)));
   }
 
   /** Returns whether the pod's time was being counted. */

@@ -66,18 +66,16 @@ public class PolicyApplication {
     streams.setCloseTimeout(5);
     streams.setLeaveGroupOnClose(true);
     streams.addListener(new KafkaStreamsMicrometerListener(meters));
-    streams.setStreamsUncaughtExceptionHandler(
-        failure -> {
-          FailureLog.warn("The topology failed, and will be restarted.", failure);
-          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-        });
-    streams.setStateListener(
-        (state, _) -> {
-          metrics.tick();
-          if (state == KafkaStreams.State.ERROR) {
-            Thread.startVirtualThread(streams::stop);
-          }
-        });
+    streams.setStreamsUncaughtExceptionHandler(failure -> {
+      FailureLog.warn("The topology failed, and will be restarted.", failure);
+      return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+    });
+    streams.setStateListener((state, _) -> {
+      metrics.tick();
+      if (state == KafkaStreams.State.ERROR) {
+        Thread.startVirtualThread(streams::stop);
+      }
+    });
     String changelog = kafka.name("policy-" + DecisionTopology.VERDICTS + "-changelog");
     return supervisor.supervise(streams, () -> topics.ensureChangelog(changelog));
   }

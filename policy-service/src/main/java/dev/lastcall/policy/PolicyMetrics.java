@@ -79,9 +79,8 @@ final class PolicyMetrics {
         pod.hang()
             .requests()
             .byResource()
-            .forEach(
-                (name, amount) ->
-                    requests.merge(namespace.and("resource", name), amount, Double::sum));
+            .forEach((name, amount) ->
+                requests.merge(namespace.and("resource", name), amount, Double::sum));
       }
     }
     Meters.show(reportedPods, counts);

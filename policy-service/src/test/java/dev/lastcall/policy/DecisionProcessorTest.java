@@ -172,10 +172,8 @@ class DecisionProcessorTest {
     pass(2);
     assertThat(read("DECISIONS"))
         .singleElement()
-        .satisfies(
-            each ->
-                assertThat(each.path("step").asString() + each.path("dryRun"))
-                    .isEqualTo("deletetrue"));
+        .satisfies(each ->
+            assertThat(each.path("step").asString() + each.path("dryRun")).isEqualTo("deletetrue"));
   }
 
   @Test
@@ -209,10 +207,9 @@ class DecisionProcessorTest {
   void theFirstFormatOfItsStateIsRead() {
     assertThat(Resources.text(getClass(), "/formats/1/verdicts.jsonl").lines())
         .isNotEmpty()
-        .allSatisfy(
-            line ->
-                assertThat(DecisionState.read(line.getBytes(UTF_8)).fingerprint())
-                    .isEqualTo(Json.MAPPER.readTree(line).path("gist").asString()));
+        .allSatisfy(line ->
+            assertThat(DecisionState.read(line.getBytes(UTF_8)).fingerprint())
+                .isEqualTo(Json.MAPPER.readTree(line).path("gist").asString()));
   }
 
   static Stream<byte[]> unreadable() {

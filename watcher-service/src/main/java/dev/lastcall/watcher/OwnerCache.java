@@ -74,16 +74,15 @@ final class OwnerCache implements AutoCloseable {
 
   private AtomicBoolean lookUp(OwnerType type, String namespace, Owner owner) {
     AtomicBoolean answer = new AtomicBoolean();
-    Thread.startVirtualThread(
-        () -> {
-          try {
-            answer.set(resolver.isGone(type, namespace, owner));
-            changed.accept(owner.uid());
-          } catch (UserException e) {
-            FailureLog.warn("Cannot tell whether an owner is gone.", e);
-            gone.invalidate(owner.uid());
-          }
-        });
+    Thread.startVirtualThread(() -> {
+      try {
+        answer.set(resolver.isGone(type, namespace, owner));
+        changed.accept(owner.uid());
+      } catch (UserException e) {
+        FailureLog.warn("Cannot tell whether an owner is gone.", e);
+        gone.invalidate(owner.uid());
+      }
+    });
     return answer;
   }
 

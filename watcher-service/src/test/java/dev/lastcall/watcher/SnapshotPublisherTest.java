@@ -73,13 +73,12 @@ class SnapshotPublisherTest {
     await()
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(1))
-        .until(
-            () -> {
-              clock.advance(Duration.ofSeconds(1));
-              drift.reachedEnd();
-              publisher.publish();
-              return done.getAsBoolean();
-            });
+        .until(() -> {
+          clock.advance(Duration.ofSeconds(1));
+          drift.reachedEnd();
+          publisher.publish();
+          return done.getAsBoolean();
+        });
   }
 
   @Test
@@ -118,10 +117,8 @@ class SnapshotPublisherTest {
     cluster.apply(
         "/apis/batch/v1/namespaces/team/jobs/job", ownedBy.formatted("ray.io/v1", "RayJob", "ray"));
     cluster.apply(POD, ownedBy.formatted("batch/v1", "Job", "job"));
-    publishUntil(
-        () ->
-            topic.containsKey("task-uid")
-                && topic.get("task-uid").ownerState() == OwnerState.ACTIVE);
+    publishUntil(() ->
+        topic.containsKey("task-uid") && topic.get("task-uid").ownerState() == OwnerState.ACTIVE);
 
     cluster.apply(
         "/apis/ray.io/v1/namespaces/team/rayjobs/ray", "status: {jobDeploymentStatus: Failed}");
@@ -138,10 +135,8 @@ class SnapshotPublisherTest {
     cluster.apply(POD, executor.formatted("task-notebook"));
     publishUntil(() -> topic.containsKey("task-uid"));
     cluster.apply(POD + "2", executor.formatted("deleted"));
-    publishUntil(
-        () ->
-            topic.containsKey("task2-uid")
-                && topic.get("task2-uid").ownerState() == OwnerState.GONE);
+    publishUntil(() ->
+        topic.containsKey("task2-uid") && topic.get("task2-uid").ownerState() == OwnerState.GONE);
 
     assertThat(topic.get("task-uid").ownerState()).isEqualTo(OwnerState.UNKNOWN);
   }

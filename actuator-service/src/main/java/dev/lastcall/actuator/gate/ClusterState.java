@@ -113,9 +113,8 @@ public final class ClusterState implements AutoCloseable {
       return Optional.empty();
     }
     return JsonFields.ready(response.orThrow("read the node"))
-        .map(
-            ready ->
-                requireNonNullElse(JsonFields.time(ready, "lastTransitionTime"), Instant.EPOCH));
+        .map(ready ->
+            requireNonNullElse(JsonFields.time(ready, "lastTransitionTime"), Instant.EPOCH));
   }
 
   /** The API server has been reached. */

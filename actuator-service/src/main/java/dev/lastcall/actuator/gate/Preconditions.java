@@ -52,12 +52,11 @@ final class Preconditions {
         ? Optional.empty()
         : cluster
             .pause()
-            .map(
-                why ->
-                    new Deferred(
-                        ActionReason.PAUSED,
-                        "Lastcall is paused: " + why,
-                        () -> !cluster.seemsPaused()));
+            .map(why ->
+                new Deferred(
+                    ActionReason.PAUSED,
+                    "Lastcall is paused: " + why,
+                    () -> !cluster.seemsPaused()));
   }
 
   private Optional<Deferred> shuttingDown(LivePod live) {

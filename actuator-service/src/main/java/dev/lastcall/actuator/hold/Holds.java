@@ -186,15 +186,14 @@ public final class Holds implements AutoCloseable {
 
   private void request(Entry entry, Runnable call) {
     if (api.now().isAfter(entry.notBefore) && entry.busy.compareAndSet(false, true)) {
-      Thread.startVirtualThread(
-          () -> {
-            try {
-              call.run();
-            } finally {
-              entry.notBefore = api.now().plus(RETRY);
-              entry.busy.set(false);
-            }
-          });
+      Thread.startVirtualThread(() -> {
+        try {
+          call.run();
+        } finally {
+          entry.notBefore = api.now().plus(RETRY);
+          entry.busy.set(false);
+        }
+      });
     }
   }
 

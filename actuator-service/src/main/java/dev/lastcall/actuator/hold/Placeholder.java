@@ -91,14 +91,13 @@ public record Placeholder(
         "image",
         UnstartableImage.ZERO_DIGEST.of(JsonFields.text(json.at("/spec/containers/0/image"))));
     PodRequests.effective(json)
-        .forEach(
-            (resource, amount) -> {
-              String quantity = amount.stripTrailingZeros().toPlainString();
-              container.withObject("/resources/requests").put(resource, quantity);
-              if (!OVERCOMMITTED.contains(resource)) {
-                container.withObject("/resources/limits").put(resource, quantity);
-              }
-            });
+        .forEach((resource, amount) -> {
+          String quantity = amount.stripTrailingZeros().toPlainString();
+          container.withObject("/resources/requests").put(resource, quantity);
+          if (!OVERCOMMITTED.contains(resource)) {
+            container.withObject("/resources/limits").put(resource, quantity);
+          }
+        });
     return manifest;
   }
 

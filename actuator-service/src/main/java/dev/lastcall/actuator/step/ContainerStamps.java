@@ -76,13 +76,12 @@ final class ContainerStamps {
     // closed. After the label was written, the version differs, and the step is checked again.
     boolean accepted = responses.values().stream().anyMatch(ApiResponse::ok);
     PodPatch patch = accepted ? new PodPatch(live).anyVersion() : new PodPatch(live);
-    responses.forEach(
-        (container, response) ->
-            patch.condition(
-                context.condition(
-                    Condition.stampType(live.step(), container),
-                    response.ok() ? Condition.ACCEPTED : Condition.REFUSED,
-                    response.problem())));
+    responses.forEach((container, response) ->
+        patch.condition(
+            context.condition(
+                Condition.stampType(live.step(), container),
+                response.ok() ? Condition.ACCEPTED : Condition.REFUSED,
+                response.problem())));
     // It records what has happened, so it has no deadline.
     ApiResponse stamped =
         context.write(
@@ -94,11 +93,10 @@ final class ContainerStamps {
     return responses.values().stream()
         .filter(response -> !response.ok())
         .findFirst()
-        .<StepResult>map(
-            response ->
-                new StepResult.Incomplete(
-                    response.refused() ? ActionReason.CALL_REFUSED : ActionReason.CALL_FAILED,
-                    "Cannot " + action + ": " + response.problem()))
+        .<StepResult>map(response ->
+            new StepResult.Incomplete(
+                response.refused() ? ActionReason.CALL_REFUSED : ActionReason.CALL_FAILED,
+                "Cannot " + action + ": " + response.problem()))
         .orElse(new StepResult.Done());
   }
 }

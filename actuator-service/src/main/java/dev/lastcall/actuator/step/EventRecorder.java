@@ -148,10 +148,9 @@ public final class EventRecorder {
             .body()
             .at("/spec/podFailurePolicy/rules")
             .valueStream()
-            .anyMatch(
-                rule ->
-                    rule.hasNonNull("onExitCodes")
-                        && !rule.path("onExitCodes").hasNonNull("containerName"));
+            .anyMatch(rule ->
+                rule.hasNonNull("onExitCodes")
+                    && !rule.path("onExitCodes").hasNonNull("containerName"));
     if (readsSidecars) {
       String message =
           "The podFailurePolicy of the Job %s has an onExitCodes rule for every container, so the exit code of a stopped sidecar, such as 143, can match it. Add containerName: %s to that rule."

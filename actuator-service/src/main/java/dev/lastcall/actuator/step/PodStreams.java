@@ -46,20 +46,18 @@ final class PodStreams implements WebSocket.Listener {
   static ApiResponse post(StepContext context, String container, int port, String path) {
     Set<Integer> greeted = ConcurrentHashMap.newKeySet();
     PodStreams streams =
-        new PodStreams(
-            (channel, message) -> {
-              // Each channel's first message is the port's number.
-              if (greeted.add(channel)) {
-                return Optional.empty();
-              }
-              Matcher status = STATUS_LINE.matcher(message);
-              return Optional.of(
-                  channel == 0 && status.lookingAt()
-                      ? response(status.group(1).startsWith("2"), "answered " + status.group(1))
-                      : response(
-                          false,
-                          channel == 0 ? "the answer is not HTTP" : "nothing listens there"));
-            });
+        new PodStreams((channel, message) -> {
+          // Each channel's first message is the port's number.
+          if (greeted.add(channel)) {
+            return Optional.empty();
+          }
+          Matcher status = STATUS_LINE.matcher(message);
+          return Optional.of(
+              channel == 0 && status.lookingAt()
+                  ? response(status.group(1).startsWith("2"), "answered " + status.group(1))
+                  : response(
+                      false, channel == 0 ? "the answer is not HTTP" : "nothing listens there"));
+        });
     String request =
         "\0POST %s HTTP/1.1\r\nHost: localhost:%d\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
             .formatted(path, port);
@@ -70,15 +68,14 @@ final class PodStreams implements WebSocket.Listener {
   /** Runs a command. Channel 3 tells how it ended; its output is not read. */
   static ApiResponse exec(StepContext context, String container, List<String> command) {
     PodStreams streams =
-        new PodStreams(
-            (channel, message) -> {
-              if (channel != 3 || message.isEmpty()) {
-                return Optional.empty();
-              }
-              // A command that ends its own container is killed with it.
-              boolean ran = message.contains("\"Success\"") || message.contains("\"137\"");
-              return Optional.of(response(ran, ran ? "the command ran" : "the command failed"));
-            });
+        new PodStreams((channel, message) -> {
+          if (channel != 3 || message.isEmpty()) {
+            return Optional.empty();
+          }
+          // A command that ends its own container is killed with it.
+          boolean ran = message.contains("\"Success\"") || message.contains("\"137\"");
+          return Optional.of(response(ran, ran ? "the command ran" : "the command failed"));
+        });
     String words =
         command.stream()
             .map(word -> "&command=" + URLEncoder.encode(word, UTF_8))

@@ -39,17 +39,16 @@ public final class RoutineEvents implements AutoCloseable {
   void post(String namespace, Event event) {
     Instant latest = api.now().plus(MAX_WAIT);
     Thread caller = Thread.currentThread();
-    thread.execute(
-        () -> {
-          // With the queue full, the caller posts its own, and must not wait.
-          while (!Thread.currentThread().equals(caller)
-              && !thread.isShutdown()
-              && steps.inBurst()
-              && api.now().isBefore(latest)) {
-            LockSupport.parkNanos(RECHECK.toNanos());
-          }
-          send(namespace, event);
-        });
+    thread.execute(() -> {
+      // With the queue full, the caller posts its own, and must not wait.
+      while (!Thread.currentThread().equals(caller)
+          && !thread.isShutdown()
+          && steps.inBurst()
+          && api.now().isBefore(latest)) {
+        LockSupport.parkNanos(RECHECK.toNanos());
+      }
+      send(namespace, event);
+    });
   }
 
   private void send(String namespace, Event event) {

@@ -43,10 +43,9 @@ public final class Steps {
     return new EventRecorder(context)
         .afterStep(routineEvents)
         .filter(_ -> context.live().step() == Step.WARN)
-        .<StepResult>map(
-            problem ->
-                new StepResult.Incomplete(
-                    ActionReason.CALL_FAILED, "Cannot post the Event: " + problem))
+        .<StepResult>map(problem ->
+            new StepResult.Incomplete(
+                ActionReason.CALL_FAILED, "Cannot post the Event: " + problem))
         .orElse(result);
   }
 

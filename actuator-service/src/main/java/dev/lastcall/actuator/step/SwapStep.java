@@ -73,10 +73,9 @@ final class SwapStep implements PodStep {
     JsonNode written = response.body().at("/spec/containers");
     if (response.ok()
         && !containers.stream()
-            .allMatch(
-                each ->
-                    UnstartableImage.matches(
-                        JsonFields.text(JsonFields.item(written, "name", each.name()), "image")))) {
+            .allMatch(each ->
+                UnstartableImage.matches(
+                    JsonFields.text(JsonFields.item(written, "name", each.name()), "image")))) {
       response = new ApiResponse(400, "a mutating webhook changed the image");
     }
     if (response.refused()) {

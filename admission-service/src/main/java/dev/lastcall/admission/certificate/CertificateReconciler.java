@@ -63,11 +63,8 @@ public final class CertificateReconciler {
             .withName(properties.webhookName());
     if (!resource.require().getWebhooks().stream()
         .allMatch(webhook -> bundle.equals(webhook.getClientConfig().getCaBundle()))) {
-      resource.accept(
-          found ->
-              found
-                  .getWebhooks()
-                  .forEach(webhook -> webhook.getClientConfig().setCaBundle(bundle)));
+      resource.accept(found ->
+          found.getWebhooks().forEach(webhook -> webhook.getClientConfig().setCaBundle(bundle)));
     }
     trusted = true;
   }

@@ -120,11 +120,10 @@ final class HangLedger {
   private static boolean concernsAHang(ActionRecord record) {
     return record.hang() != null
         || Cause.of(record.reason())
-            .filter(
-                cause ->
-                    record.step().ends()
-                        ? cause.unfinished() || cause == Cause.WORK_ENDED
-                        : record.step() == Step.WARN && cause.stuck())
+            .filter(cause ->
+                record.step().ends()
+                    ? cause.unfinished() || cause == Cause.WORK_ENDED
+                    : record.step() == Step.WARN && cause.stuck())
             .isPresent();
   }
 

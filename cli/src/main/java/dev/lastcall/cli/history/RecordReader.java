@@ -65,11 +65,10 @@ final class RecordReader implements AutoCloseable {
       Map<TopicPartition, OffsetAndTimestamp> starts =
           consumer.offsetsForTimes(
               Maps.toMap(ends.keySet(), _ -> Math.max(0, from.toEpochMilli())));
-      ends.forEach(
-          (partition, end) -> {
-            OffsetAndTimestamp start = starts.get(partition);
-            consumer.seek(partition, start == null ? end : start.offset());
-          });
+      ends.forEach((partition, end) -> {
+        OffsetAndTimestamp start = starts.get(partition);
+        consumer.seek(partition, start == null ? end : start.offset());
+      });
       readTo(ends);
     } catch (KafkaException e) {
       throw kafka.explain().apply(e);

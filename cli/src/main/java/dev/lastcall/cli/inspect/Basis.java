@@ -83,10 +83,9 @@ record Basis(
     // A later release may publish more.
     published
         .keySet()
-        .removeIf(
-            name ->
-                isInEnvironment(name)
-                    || !SettingsBinder.names().contains(SettingsBinder.PREFIX + name));
+        .removeIf(name ->
+            isInEnvironment(name)
+                || !SettingsBinder.names().contains(SettingsBinder.PREFIX + name));
     return SettingsBinder.of(published, System.getenv()).bind(LastcallProperties.class).settings();
   }
 

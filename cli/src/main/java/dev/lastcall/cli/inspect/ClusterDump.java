@@ -147,12 +147,11 @@ final class ClusterDump implements ClusterReader {
   Optional<String> obstacle(Instant now) {
     return pause
         .map(why -> "Lastcall is paused: " + why)
-        .or(
-            () ->
-                basis
-                    .installation()
-                    .flatMap(installed -> installed.outage(now))
-                    .map(why -> "Lastcall is not working: " + why));
+        .or(() ->
+            basis
+                .installation()
+                .flatMap(installed -> installed.outage(now))
+                .map(why -> "Lastcall is not working: " + why));
   }
 
   /** Sentences on the rules that are used, and on what keeps Lastcall from acting. */

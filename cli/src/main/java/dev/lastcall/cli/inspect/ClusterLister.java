@@ -103,16 +103,12 @@ final class ClusterLister {
       unread.stream()
           .map(ClusterDump.Wanted::type)
           .filter(listed::add)
-          .forEach(
-              type ->
-                  ifAllowed(
-                      () ->
-                          api.list(
-                              owners.resource(type),
-                              namespace,
-                              each ->
-                                  dump.addOwner(
-                                      JsonFields.metadata(each, "uid"), type.status(each)))));
+          .forEach(type ->
+              ifAllowed(() ->
+                  api.list(
+                      owners.resource(type),
+                      namespace,
+                      each -> dump.addOwner(JsonFields.metadata(each, "uid"), type.status(each)))));
     } while (listed.size() > before);
     unread.stream()
         .filter(wanted -> wanted.type().engine().abandonedIfGone())
@@ -143,12 +139,11 @@ final class ClusterLister {
       list("Namespace", ApiResource.NAMESPACES, "");
     } else {
       for (String name : new HashSet<>(List.of(namespace, Pause.NAMESPACE))) {
-        ifAllowed(
-            () ->
-                add(
-                    "Namespace",
-                    api.get(ApiResource.NAMESPACES.path("", name))
-                        .orThrow("read the namespace " + name)));
+        ifAllowed(() ->
+            add(
+                "Namespace",
+                api.get(ApiResource.NAMESPACES.path("", name))
+                    .orThrow("read the namespace " + name)));
       }
     }
   }

@@ -78,10 +78,9 @@ public final class Explain implements Runnable {
     List<String> quotaNotes = dump.quotas().notes(all.stream().map(Map.Entry::getValue).toList());
     List<Map.Entry<Snapshot, Verdict>> chosen =
         all.stream()
-            .filter(
-                each ->
-                    namespace.includes(each.getKey().pod().namespace())
-                        && target.covers(each.getKey().pod(), dump))
+            .filter(each ->
+                namespace.includes(each.getKey().pod().namespace())
+                    && target.covers(each.getKey().pod(), dump))
             .toList();
     List<History.Entry> past =
         target.isPod() && !chosen.isEmpty()

@@ -50,12 +50,11 @@ record Explanation(
             + standing.toString().replace('-', ' ')
             + verdict
                 .hung()
-                .map(
-                    hung ->
-                        "; "
-                            + hung.cause()
-                            + " for "
-                            + Durations.format(Duration.between(hung.since(), now)))
+                .map(hung ->
+                    "; "
+                        + hung.cause()
+                        + " for "
+                        + Durations.format(Duration.between(hung.since(), now)))
                 .orElse(""));
     if (plan.rule() != null) {
       output.line("Rule:  " + plan.rule().name() + " (rules " + decision.rulesVersion() + ")");

@@ -48,11 +48,10 @@ final class History {
     boolean concluded = pod.condition(Condition.CONCLUDED).isPresent();
     Stream<Entry> said =
         events.get(pod.name()).stream()
-            .filter(
-                each ->
-                    each.namespace().equals(pod.namespace())
-                        && each.uid().equals(pod.uid())
-                        && !(concluded && each.reason().equals("LastcallFailed")))
+            .filter(each ->
+                each.namespace().equals(pod.namespace())
+                    && each.uid().equals(pod.uid())
+                    && !(concluded && each.reason().equals("LastcallFailed")))
             .map(Said::entry);
     return sorted(
         Stream.concat(

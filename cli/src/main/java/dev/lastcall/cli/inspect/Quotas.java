@@ -73,9 +73,8 @@ final class Quotas {
     }
     Map<String, BigDecimal> amounts = new HashMap<>();
     PodRequests.effective(json)
-        .forEach(
-            (resource, amount) ->
-                amounts.putAll(Map.of(resource, amount, "requests." + resource, amount)));
+        .forEach((resource, amount) ->
+            amounts.putAll(Map.of(resource, amount, "requests." + resource, amount)));
     PodRequests.limits(json)
         .forEach((resource, amount) -> amounts.put("limits." + resource, amount));
     boolean bestEffort = JsonFields.text(json.path("status"), "qosClass").equals("BestEffort");
@@ -98,15 +97,13 @@ final class Quotas {
   boolean mayRefuse() {
     return !refusals.isEmpty()
         || byNamespace.values().stream()
-            .anyMatch(
-                quota ->
-                    amounts(quota, "hard").entrySet().stream()
-                        .anyMatch(
-                            hard ->
-                                used(quota, hard.getKey())
-                                        .multiply(BigDecimal.TWO)
-                                        .compareTo(hard.getValue())
-                                    > 0));
+            .anyMatch(quota ->
+                amounts(quota, "hard").entrySet().stream()
+                    .anyMatch(hard ->
+                        used(quota, hard.getKey())
+                                .multiply(BigDecimal.TWO)
+                                .compareTo(hard.getValue())
+                            > 0));
   }
 
   /** One sentence for each resource of a quota that is short, and that hung pods use. */
@@ -116,13 +113,10 @@ final class Quotas {
         .filter(each -> each.hung().isPresent() && byPod.containsKey(each.roles().pod().uid()))
         .forEach(each -> hung.put(each.roles().pod().namespace(), each));
     List<String> notes = new ArrayList<>();
-    byNamespace.forEach(
-        (namespace, quota) ->
-            amounts(quota, "hard")
-                .forEach(
-                    (resource, hard) ->
-                        note(namespace, quota, resource, hard, hung.get(namespace))
-                            .ifPresent(notes::add)));
+    byNamespace.forEach((namespace, quota) ->
+        amounts(quota, "hard")
+            .forEach((resource, hard) ->
+                note(namespace, quota, resource, hard, hung.get(namespace)).ifPresent(notes::add)));
     return notes;
   }
 
@@ -176,13 +170,12 @@ final class Quotas {
         && quota
             .at("/spec/scopeSelector/matchExpressions")
             .valueStream()
-            .allMatch(
-                term ->
-                    matches(
-                        JsonFields.text(term, "scopeName"),
-                        JsonFields.text(term, "operator"),
-                        term.path("values").valueStream().map(JsonFields::text).toList(),
-                        pod));
+            .allMatch(term ->
+                matches(
+                    JsonFields.text(term, "scopeName"),
+                    JsonFields.text(term, "operator"),
+                    term.path("values").valueStream().map(JsonFields::text).toList(),
+                    pod));
   }
 
   private static boolean matches(String scope, String operator, List<String> values, Usage pod) {

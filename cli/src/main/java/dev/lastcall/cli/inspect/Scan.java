@@ -109,11 +109,10 @@ public final class Scan implements Runnable {
     Optional<Diagnosis> shown =
         verdict
             .hung()
-            .or(
-                () ->
-                    verdict.diagnoses().stream()
-                        .filter(each -> each.plan().equals(verdict.plan()))
-                        .findFirst());
+            .or(() ->
+                verdict.diagnoses().stream()
+                    .filter(each -> each.plan().equals(verdict.plan()))
+                    .findFirst());
     Plan plan = shown.map(Diagnosis::plan).orElse(verdict.plan());
     Requests holds = pod.phase().isFinal() ? Requests.NONE : pod.requests();
     // A pod that a rule will end for its age is not counted, since it may finish before then.
@@ -192,14 +191,13 @@ public final class Scan implements Runnable {
             .collect(Collectors.groupingBy(Row::fix, LinkedHashMap::new, Collectors.toList()));
     byFix.values().stream()
         .limit(MAX_FIXES)
-        .forEach(
-            same ->
-                output.line(
-                    "Fix for "
-                        + same.getFirst().pod()
-                        + (same.size() > 1 ? " and " + (same.size() - 1) + " more" : "")
-                        + ": "
-                        + same.getFirst().fix()));
+        .forEach(same ->
+            output.line(
+                "Fix for "
+                    + same.getFirst().pod()
+                    + (same.size() > 1 ? " and " + (same.size() - 1) + " more" : "")
+                    + ": "
+                    + same.getFirst().fix()));
     if (!byFix.isEmpty()) {
       output.line(
           byFix.size() > MAX_FIXES

@@ -58,13 +58,12 @@ public final class AllInOne implements AutoCloseable {
     }
     Optional<DataFolder.Running> broker =
         outside.isPresent() ? Optional.empty() : Optional.of(folder.start(0));
-    broker.ifPresent(
-        running -> {
-          given.putAll(DataFolder.settings(running.broker().address()));
-          // With a fixed instance name, a restart after a crash does not wait for the old
-          // consumer's session to expire. No other process uses this broker.
-          given.put("kafka.instance", "run");
-        });
+    broker.ifPresent(running -> {
+      given.putAll(DataFolder.settings(running.broker().address()));
+      // With a fixed instance name, a restart after a crash does not wait for the old
+      // consumer's session to expire. No other process uses this broker.
+      given.put("kafka.instance", "run");
+    });
     try {
       ConfigurableApplicationContext context =
           Service.start(
@@ -95,9 +94,8 @@ public final class AllInOne implements AutoCloseable {
   private static String[] arguments(Map<String, String> given) {
     return Stream.concat(
             given.entrySet().stream()
-                .map(
-                    setting ->
-                        "--" + SettingsBinder.PREFIX + setting.getKey() + "=" + setting.getValue()),
+                .map(setting ->
+                    "--" + SettingsBinder.PREFIX + setting.getKey() + "=" + setting.getValue()),
             Stream.of(
                 "--server.address=127.0.0.1",
                 "--spring.main.register-shutdown-hook=false",

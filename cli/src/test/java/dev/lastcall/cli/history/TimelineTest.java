@@ -32,11 +32,10 @@ class TimelineTest {
 
     assertThat(new Timeline(false).essentials(entries))
         .filteredOn(entry -> entry.step() != Step.NONE)
-        .map(
-            entry ->
-                entry instanceof ActionRecord action
-                    ? action.step() + " " + action.outcome()
-                    : "decision")
+        .map(entry ->
+            entry instanceof ActionRecord action
+                ? action.step() + " " + action.outcome()
+                : "decision")
         .containsExactly("mark done", "quit done");
   }
 

@@ -49,10 +49,8 @@ public class DecideBenchmark {
       files
           .map(Json.MAPPER::readTree)
           .map(list -> Pods.read(list.path("items").path(0), rules))
-          .forEach(
-              pod ->
-                  snapshots.add(
-                      Snapshot.of(pod, Namespace.PLAIN, OwnerState.ACTIVE, null, List.of())));
+          .forEach(pod ->
+              snapshots.add(Snapshot.of(pod, Namespace.PLAIN, OwnerState.ACTIVE, null, List.of())));
     }
   }
 

@@ -54,10 +54,9 @@ final class Fleet {
     this.namespace = namespace;
     RawApi.call("POST", "/api/v1/namespaces", "{\"metadata\":{\"name\":\"" + namespace + "\"}}");
     within(ofSeconds(30), "the service account")
-        .until(
-            () ->
-                Cluster.client().serviceAccounts().inNamespace(namespace).withName("default").get()
-                    != null);
+        .until(() ->
+            Cluster.client().serviceAccounts().inNamespace(namespace).withName("default").get()
+                != null);
   }
 
   /** Each keeps its Lease, so that the controllers leave its pods alone. */
@@ -75,12 +74,9 @@ final class Fleet {
         () ->
             "{\"spec\":{\"renewTime\":\"%s.000000Z\"}}"
                 .formatted(Instant.now().toString().substring(0, 19));
-    Thread.startVirtualThread(
-        () ->
-            Bench.atRate(
-                5,
-                50_000,
-                i -> RawApi.call("PATCH", leases + "/node-" + i % NODES, renewal.get())));
+    Thread.startVirtualThread(() ->
+        Bench.atRate(
+            5, 50_000, i -> RawApi.call("PATCH", leases + "/node-" + i % NODES, renewal.get())));
   }
 
   String pods() {
@@ -95,10 +91,9 @@ final class Fleet {
   void add(int from, int to, String restartPolicy, int variables) {
     String env =
         IntStream.range(0, variables)
-            .mapToObj(
-                i ->
-                    "{\"name\":\"SETTING_%d\",\"value\":\"%s\"}"
-                        .formatted(i, "s3://bucket/path/".repeat(26)))
+            .mapToObj(i ->
+                "{\"name\":\"SETTING_%d\",\"value\":\"%s\"}"
+                    .formatted(i, "s3://bucket/path/".repeat(26)))
             .collect(joining(","));
     Bench.inParallel(
         16,

@@ -40,12 +40,11 @@ final class FootprintBench {
       starts.put(service, Bench.secondsOf(product.service(service)::start));
     }
     Bench.rest(SETTLING);
-    starts.forEach(
-        (service, seconds) ->
-            report(
-                service.name().toLowerCase(Locale.ROOT) + ", " + how,
-                seconds,
-                product.service(service)));
+    starts.forEach((service, seconds) ->
+        report(
+            service.name().toLowerCase(Locale.ROOT) + ", " + how,
+            seconds,
+            product.service(service)));
   }
 
   private static void allInOne(String how) {

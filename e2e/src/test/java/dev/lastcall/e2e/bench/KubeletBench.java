@@ -43,10 +43,9 @@ final class KubeletBench {
         "native",
         work ->
             Task.of(sh("main", work))
-                .spec(
-                    spec ->
-                        spec.withInitContainers(
-                            proxy("agent", "").edit().withRestartPolicy("Always").build())));
+                .spec(spec ->
+                    spec.withInitContainers(
+                        proxy("agent", "").edit().withRestartPolicy("Always").build())));
     ways.put("quit", work -> Task.of(sh("main", work), Containers.istio("port=15020")));
     ways.put(
         "swap",
@@ -71,42 +70,37 @@ final class KubeletBench {
         String suffix = "-" + round;
         // The kubelet looks once a second, so the exits are spread over a second.
         ways()
-            .forEach(
-                (way, task) ->
-                    pods.put(
-                        way,
-                        scratch.createJob(
-                            way + suffix,
-                            task.apply(
-                                "sleep 3.%03d; mark %s"
-                                    .formatted(random.nextInt(1000), way + suffix)))));
+            .forEach((way, task) ->
+                pods.put(
+                    way,
+                    scratch.createJob(
+                        way + suffix,
+                        task.apply(
+                            "sleep 3.%03d; mark %s"
+                                .formatted(random.nextInt(1000), way + suffix)))));
         Map<String, Instant> exits = new HashMap<>();
         while (!pods.keySet().stream().allMatch(way -> exits.containsKey(way + suffix))) {
           scratch.marks().forEach(mark -> exits.putIfAbsent(mark, Instant.now()));
           Bench.rest(Duration.ofMillis(5));
         }
-        pods.forEach(
-            (way, pod) ->
-                seconds
-                    .computeIfAbsent(way, _ -> new ArrayList<>())
-                    .add(
-                        Duration.between(exits.get(way + suffix), stopped(pod)).toMillis()
-                            / 1000.0));
+        pods.forEach((way, pod) ->
+            seconds
+                .computeIfAbsent(way, _ -> new ArrayList<>())
+                .add(Duration.between(exits.get(way + suffix), stopped(pod)).toMillis() / 1000.0));
       }
     }
     double natively = Sample.of(seconds.get("native").stream()).percentile(50);
-    seconds.forEach(
-        (way, times) -> {
-          Sample sample = Sample.of(times.stream());
-          Bench.report(
-              "Main's exit to a stopped pod: " + way,
-              "median %.2f s (%.2f of native), slowest %.2f s, of %d"
-                  .formatted(
-                      sample.percentile(50),
-                      sample.percentile(50) / natively,
-                      sample.percentile(100),
-                      times.size()));
-        });
+    seconds.forEach((way, times) -> {
+      Sample sample = Sample.of(times.stream());
+      Bench.report(
+          "Main's exit to a stopped pod: " + way,
+          "median %.2f s (%.2f of native), slowest %.2f s, of %d"
+              .formatted(
+                  sample.percentile(50),
+                  sample.percentile(50) / natively,
+                  sample.percentile(100),
+                  times.size()));
+    });
   }
 
   private static Instant stopped(PodLife pod) {
@@ -115,12 +109,11 @@ final class KubeletBench {
             () ->
                 pod.versions().stream()
                     .filter(seen -> seen.pod().getStatus().getPhase().equals("Succeeded"))
-                    .filter(
-                        seen ->
-                            Stream.concat(
-                                    seen.pod().getStatus().getContainerStatuses().stream(),
-                                    seen.pod().getStatus().getInitContainerStatuses().stream())
-                                .allMatch(each -> each.getState().getRunning() == null))
+                    .filter(seen ->
+                        Stream.concat(
+                                seen.pod().getStatus().getContainerStatuses().stream(),
+                                seen.pod().getStatus().getInitContainerStatuses().stream())
+                            .allMatch(each -> each.getState().getRunning() == null))
                     .findFirst(),
             Optional::isPresent)
         .orElseThrow()
@@ -133,11 +126,10 @@ final class KubeletBench {
         Product _ = Product.separate(proxy.env());
         Scratch scratch = new Scratch("cost")) {
       stopped(scratch.createJob("first", ways().get("quit").apply("true")));
-      proxy.use(
-          (request, exchange) -> {
-            counts.merge(kind(request), 1, Integer::sum);
-            exchange.forward(request);
-          });
+      proxy.use((request, exchange) -> {
+        counts.merge(kind(request), 1, Integer::sum);
+        exchange.forward(request);
+      });
       int pods = 10;
       for (String way : List.of("quit", "swap", "conclude")) {
         counts.clear();

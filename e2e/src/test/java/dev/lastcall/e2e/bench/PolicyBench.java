@@ -55,9 +55,8 @@ final class PolicyBench {
                   Lastcall.metric(policies.getFirst(), "lastcall_timers")));
       policies.add(product.add(Service.POLICY));
       within(ofMinutes(1), "both to have partitions")
-          .until(
-              () ->
-                  policies.stream().allMatch(each -> Lastcall.metric(each, "lastcall_timers") > 0));
+          .until(() ->
+              policies.stream().allMatch(each -> Lastcall.metric(each, "lastcall_timers") > 0));
       measure("two instances", policies, progress, () -> fill(topics, real));
     }
   }
@@ -71,14 +70,13 @@ final class PolicyBench {
             .replace("\"annotations\":{", "\"annotations\":{\"lastcall.dev/linger\":\"1h\",");
     topics.sendAll(
         IntStream.range(0, SNAPSHOTS)
-            .mapToObj(
-                i -> {
-                  String uid = new UUID(0, i % PODS).toString();
-                  return new ProducerRecord<>(
-                      "lastcall.pods",
-                      uid,
-                      (i % 10 == 0 ? lingering : real.getValue()).replace(real.getKey(), uid));
-                }));
+            .mapToObj(i -> {
+              String uid = new UUID(0, i % PODS).toString();
+              return new ProducerRecord<>(
+                  "lastcall.pods",
+                  uid,
+                  (i % 10 == 0 ? lingering : real.getValue()).replace(real.getKey(), uid));
+            }));
   }
 
   /**

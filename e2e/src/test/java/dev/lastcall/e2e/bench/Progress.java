@@ -35,12 +35,8 @@ final class Progress implements AutoCloseable {
   }
 
   long judged() {
-    return Io.get(
-            () ->
-                admin
-                    .listConsumerGroupOffsets("lastcall.policy")
-                    .partitionsToOffsetAndMetadata()
-                    .get())
+    return Io.get(() ->
+            admin.listConsumerGroupOffsets("lastcall.policy").partitionsToOffsetAndMetadata().get())
         .values()
         .stream()
         .filter(Objects::nonNull)

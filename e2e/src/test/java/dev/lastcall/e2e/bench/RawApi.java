@@ -38,10 +38,9 @@ final class RawApi {
   private static final HttpRequester HTTP =
       RequesterBootstrap.bootstrap()
           .setSslContext(
-              Io.get(
-                  () ->
-                      SSLUtils.sslContext(
-                          null, SSLUtils.trustManagers(Cluster.client().getConfiguration()))))
+              Io.get(() ->
+                  SSLUtils.sslContext(
+                      null, SSLUtils.trustManagers(Cluster.client().getConfiguration()))))
           .setSocketConfig(
               SocketConfig.custom().setSoTimeout(Timeout.DISABLED).setTcpNoDelay(true).build())
           .setDefaultMaxPerRoute(500)
@@ -66,10 +65,8 @@ final class RawApi {
                       ? "application/strategic-merge-patch+json"
                       : "application/json")));
     }
-    return Io.get(
-        () ->
-            HTTP.execute(
-                HttpHost.create(SERVER), request, TIMEOUT, HttpCoreContext.create(), handler));
+    return Io.get(() ->
+        HTTP.execute(HttpHost.create(SERVER), request, TIMEOUT, HttpCoreContext.create(), handler));
   }
 
   static String call(String method, String path, String body) {

@@ -46,16 +46,13 @@ final class ReactionBench {
                 proxy.env(),
                 "--lastcall.namespaces=" + namespace,
                 "--lastcall.watcher.leader-election=false")) {
-      proxy.use(
-          (request, exchange) -> {
-            Matcher call = CALL.matcher(request.line());
-            if (call.lookingAt()) {
-              first
-                  .get(call.group(1))
-                  .putIfAbsent(Integer.valueOf(call.group(2)), System.nanoTime());
-            }
-            exchange.forward(request);
-          });
+      proxy.use((request, exchange) -> {
+        Matcher call = CALL.matcher(request.line());
+        if (call.lookingAt()) {
+          first.get(call.group(1)).putIfAbsent(Integer.valueOf(call.group(2)), System.nanoTime());
+        }
+        exchange.forward(request);
+      });
       fleet.watch(_ -> {});
       Bench.rest(ofSeconds(5));
       Bench.atRate(perSecond, pods, fleet::endWork);

@@ -65,15 +65,14 @@ final class WebhookBench {
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .sslContext(
-                Io.get(
-                    () ->
-                        SSLUtils.sslContext(
-                            null,
-                            SSLUtils.trustManagers(
-                                new ConfigBuilder()
-                                    .withAutoConfigure(false)
-                                    .withCaCertFile(folder + "/tls.crt")
-                                    .build()))))
+                Io.get(() ->
+                    SSLUtils.sslContext(
+                        null,
+                        SSLUtils.trustManagers(
+                            new ConfigBuilder()
+                                .withAutoConfigure(false)
+                                .withCaCertFile(folder + "/tls.crt")
+                                .build()))))
             .build();
     List<Callable<String>> asks =
         pods.stream()

@@ -25,10 +25,9 @@ public final class Io {
   }
 
   public static void run(Action step) {
-    get(
-        () -> {
-          step.run();
-          return true;
-        });
+    get(() -> {
+      step.run();
+      return true;
+    });
   }
 }

@@ -58,13 +58,12 @@ class ClusterCommandsIT {
     Task task =
         Kind.QUIT
             .task("ran")
-            .spec(
-                spec ->
-                    spec.editFirstContainer()
-                        .withNewResources()
-                        .addToRequests("cpu", new Quantity("250m"))
-                        .endResources()
-                        .endContainer());
+            .spec(spec ->
+                spec.editFirstContainer()
+                    .withNewResources()
+                    .addToRequests("cpu", new Quantity("250m"))
+                    .endResources()
+                    .endContainer());
     scratch.createPod("working", Task.of(sh("main", "serve")));
     PodLife pod = hanging("hanging", task, "istio-proxy");
     String version = pod.latest().getMetadata().getResourceVersion();
@@ -86,9 +85,8 @@ class ClusterCommandsIT {
     assertThat(
             changes
                 .valueStream()
-                .map(
-                    each ->
-                        each.path("pod").asString() + " " + each.at("/after/action").asString()))
+                .map(each ->
+                    each.path("pod").asString() + " " + each.at("/after/action").asString()))
         .containsExactly("working fail");
     assertThat(pod.latest().getMetadata().getResourceVersion()).isEqualTo(version);
   }
@@ -169,10 +167,8 @@ class ClusterCommandsIT {
                 .annotated("lastcall.dev/stuck-grace", "2s"));
     try (Product product = Product.run("--dry-run", "--namespace", scratch.name())) {
       within(PATIENCE, "both records")
-          .until(
-              () ->
-                  Lastcall.metric(product.broker(), "lastcall_actions_total{outcome=\"dry-run\"")
-                      >= 3);
+          .until(() ->
+              Lastcall.metric(product.broker(), "lastcall_actions_total{outcome=\"dry-run\"") >= 3);
     }
     assertThat(pod.running()).containsExactly("istio-proxy");
     assertThat(stuck.phase()).isEqualTo("Pending");

@@ -47,10 +47,9 @@ class FirstUseIT {
             "still running", "The Job is complete", "delete done", "the next pod has run")
         .doesNotContain("hold node");
     within(ofMinutes(1), "the namespace to go")
-        .untilAsserted(
-            () ->
-                assertThat(Cluster.kubectl("get", "namespaces").succeed())
-                    .doesNotContain("lastcall-demo"));
+        .untilAsserted(() ->
+            assertThat(Cluster.kubectl("get", "namespaces").succeed())
+                .doesNotContain("lastcall-demo"));
   }
 
   @Test

@@ -18,12 +18,11 @@ final class Monitoring {
   /** Every query of both, with Grafana's variables filled in. */
   static List<String> queries() {
     return values("expr", List.of(read("alerts.yaml"), read("dashboard.json")))
-        .map(
-            query ->
-                query
-                    .replace("$__rate_interval", "5m")
-                    .replace("$__range", "1h")
-                    .replace("$namespace", ".*"))
+        .map(query ->
+            query
+                .replace("$__rate_interval", "5m")
+                .replace("$__range", "1h")
+                .replace("$namespace", ".*"))
         .toList();
   }
 

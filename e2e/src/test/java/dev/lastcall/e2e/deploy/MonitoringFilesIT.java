@@ -21,15 +21,14 @@ class MonitoringFilesIT {
   void eachAlertHasATestAndARunbookEntry() {
     assertThat(Monitoring.alerts())
         .isNotEmpty()
-        .allSatisfy(
-            alert -> {
-              assertThat(Checkout.ROOT.resolve("helm/alerts-test.yaml"))
-                  .content()
-                  .contains("alertname: " + alert + "\n");
-              assertThat(Checkout.ROOT.resolve("docs/monitoring.md"))
-                  .content()
-                  .contains("### " + alert + "\n");
-            });
+        .allSatisfy(alert -> {
+          assertThat(Checkout.ROOT.resolve("helm/alerts-test.yaml"))
+              .content()
+              .contains("alertname: " + alert + "\n");
+          assertThat(Checkout.ROOT.resolve("docs/monitoring.md"))
+              .content()
+              .contains("### " + alert + "\n");
+        });
   }
 
   @Test

@@ -45,17 +45,16 @@ final class Prometheus implements AutoCloseable {
             .formatted(Chart.FOLDER.resolve("files/alerts.yaml"), targets(), token);
     Io.run(() -> Files.writeString(folder.resolve("config.yml"), config));
     process =
-        Io.get(
-            () ->
-                new ProcessBuilder(
-                        "prometheus",
-                        "--config.file=config.yml",
-                        "--storage.tsdb.path=data",
-                        "--web.listen-address=" + address)
-                    .directory(folder.toFile())
-                    .redirectErrorStream(true)
-                    .redirectOutput(folder.resolve("log").toFile())
-                    .start());
+        Io.get(() ->
+            new ProcessBuilder(
+                    "prometheus",
+                    "--config.file=config.yml",
+                    "--storage.tsdb.path=data",
+                    "--web.listen-address=" + address)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start());
     within(ofSeconds(30), "Prometheus").ignoreExceptions().until(() -> !query("1").isEmpty());
   }
 

@@ -66,9 +66,8 @@ final class Release implements AutoCloseable {
 
   List<Pod> pods(String component) {
     return pods().stream()
-        .filter(
-            pod ->
-                component.equals(pod.getMetadata().getLabels().get("app.kubernetes.io/component")))
+        .filter(pod ->
+            component.equals(pod.getMetadata().getLabels().get("app.kubernetes.io/component")))
         .toList();
   }
 
@@ -93,11 +92,9 @@ final class Release implements AutoCloseable {
     Path folder = Io.get(() -> Files.createDirectories(Checkout.LOGS.resolve("chart")));
     for (Pod pod : pods()) {
       String name = pod.getMetadata().getName();
-      Io.run(
-          () ->
-              Files.writeString(
-                  folder.resolve(name + ".log"),
-                  kube("logs", name, "--all-containers").run().out()));
+      Io.run(() ->
+          Files.writeString(
+              folder.resolve(name + ".log"), kube("logs", name, "--all-containers").run().out()));
     }
   }
 

@@ -130,19 +130,18 @@ record Roles(Teams teams, Prometheus prometheus) {
 
     String gpus = "{resource='gpu',namespace='" + teams.enforced.name() + "'";
     within(ofSeconds(30), "the metrics")
-        .untilAsserted(
-            () -> {
-              assertThat(
-                      prometheus.query(
-                          "lastcall_hung_request_seconds_total" + gpus + ",held='quota'} > 0"))
-                  .hasSize(1);
-              assertThat(
-                      prometheus.query(
-                          "sum(lastcall_ended_pods_total{namespace='"
-                              + teams.enforced.name()
-                              + "'}) == 2"))
-                  .hasSize(1);
-            });
+        .untilAsserted(() -> {
+          assertThat(
+                  prometheus.query(
+                      "lastcall_hung_request_seconds_total" + gpus + ",held='quota'} > 0"))
+              .hasSize(1);
+          assertThat(
+                  prometheus.query(
+                      "sum(lastcall_ended_pods_total{namespace='"
+                          + teams.enforced.name()
+                          + "'}) == 2"))
+              .hasSize(1);
+        });
     assertThat(prometheus.query("lastcall_freed_requests_total" + gpus + "} == 0")).hasSize(1);
     assertThat(prometheus.query("lastcall_hung_request_seconds_total" + gpus + ",held='node'} > 0"))
         .isEmpty();

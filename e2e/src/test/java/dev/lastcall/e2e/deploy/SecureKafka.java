@@ -77,10 +77,9 @@ final class SecureKafka implements AutoCloseable {
 
   private static List<NewTopic> topics() {
     return Stream.of("pods", "policy-verdicts-changelog", "decisions", "actions", "rejected")
-        .map(
-            name ->
-                new NewTopic(PREFIX + name, 2, (short) 1)
-                    .configs(Map.of("cleanup.policy", name.startsWith("p") ? "compact" : "delete")))
+        .map(name ->
+            new NewTopic(PREFIX + name, 2, (short) 1)
+                .configs(Map.of("cleanup.policy", name.startsWith("p") ? "compact" : "delete")))
         .toList();
   }
 
@@ -96,9 +95,8 @@ final class SecureKafka implements AutoCloseable {
             List.of("pods", "policy-verdicts-changelog"),
             "actuator",
             List.of("decisions"))
-        .forEach(
-            (user, topics) ->
-                topics.forEach(topic -> acls.add(allow(user, READ, ResourceType.TOPIC, topic))));
+        .forEach((user, topics) ->
+            topics.forEach(topic -> acls.add(allow(user, READ, ResourceType.TOPIC, topic))));
     Map.of(
             "watcher",
             List.of("pods"),
@@ -106,9 +104,8 @@ final class SecureKafka implements AutoCloseable {
             List.of("decisions", "rejected", "policy-verdicts-changelog"),
             "actuator",
             List.of("actions", "rejected"))
-        .forEach(
-            (user, topics) ->
-                topics.forEach(topic -> acls.add(allow(user, WRITE, ResourceType.TOPIC, topic))));
+        .forEach((user, topics) ->
+            topics.forEach(topic -> acls.add(allow(user, WRITE, ResourceType.TOPIC, topic))));
     acls.add(allow("policy", READ, ResourceType.GROUP, "policy"));
     acls.add(allow("actuator", READ, ResourceType.GROUP, "actuator"));
     return acls;

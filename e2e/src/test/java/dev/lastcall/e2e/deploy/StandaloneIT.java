@@ -72,10 +72,9 @@ class StandaloneIT {
               .findFirst()
               .orElseThrow();
       within(ofSeconds(30), "three services, and no alert")
-          .until(
-              () ->
-                  !prometheus.query("(" + servicesUp + ") == 3").isEmpty()
-                      && prometheus.query("ALERTS").isEmpty());
+          .until(() ->
+              !prometheus.query("(" + servicesUp + ") == 3").isEmpty()
+                  && prometheus.query("ALERTS").isEmpty());
     }
   }
 
@@ -153,10 +152,9 @@ class StandaloneIT {
         release.kube(
             "get", "all,leases,configmaps,secrets,persistentvolumeclaims", "--output=name");
     within(ofSeconds(30), "the last pod to go")
-        .untilAsserted(
-            () ->
-                assertThat(objects.succeed().lines().filter(name -> name.contains("lastcall")))
-                    .containsExactly("persistentvolumeclaim/data-lastcall-kafka-0"));
+        .untilAsserted(() ->
+            assertThat(objects.succeed().lines().filter(name -> name.contains("lastcall")))
+                .containsExactly("persistentvolumeclaim/data-lastcall-kafka-0"));
   }
 
   private static void finishATask(String name) {

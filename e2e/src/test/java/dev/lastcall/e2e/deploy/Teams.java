@@ -58,36 +58,30 @@ final class Teams implements AutoCloseable {
     typo.awaitPhase("Failed", ofSeconds(60));
     noNode.awaitPhase("Failed", ofSeconds(60));
     within(ofSeconds(60), "the other pods to hang")
-        .until(
-            () ->
-                stuck.hasWaitedFor("CreateContainerConfigError")
-                    && hanging.running().equals(List.of("tunnel")));
+        .until(() ->
+            stuck.hasWaitedFor("CreateContainerConfigError")
+                && hanging.running().equals(List.of("tunnel")));
     within(ofSeconds(30), "the quota to count the one unfinished pod")
-        .until(
-            () ->
-                enforced
-                    .kubectl("get", "quota", "few", "-o=jsonpath={.status.used.pods}")
-                    .equals("1"));
+        .until(() ->
+            enforced.kubectl("get", "quota", "few", "-o=jsonpath={.status.used.pods}").equals("1"));
   }
 
   private static Task asking(String resource, String amount, Task task) {
-    return task.spec(
-        spec ->
-            spec.editFirstContainer()
-                .withNewResources()
-                .addToLimits(resource, new Quantity(amount))
-                .endResources()
-                .endContainer());
+    return task.spec(spec ->
+        spec.editFirstContainer()
+            .withNewResources()
+            .addToLimits(resource, new Quantity(amount))
+            .endResources()
+            .endContainer());
   }
 
   private static Task withNoClaim() {
     return Task.of(sh("main", "true"))
-        .spec(
-            spec ->
-                spec.addNewVolume()
-                    .withName("data")
-                    .withNewPersistentVolumeClaim("absent", false)
-                    .endVolume());
+        .spec(spec ->
+            spec.addNewVolume()
+                .withName("data")
+                .withNewPersistentVolumeClaim("absent", false)
+                .endVolume());
   }
 
   private static Task withNoSecret() {

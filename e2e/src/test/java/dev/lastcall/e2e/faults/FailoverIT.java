@@ -42,11 +42,10 @@ class FailoverIT {
   private List<PodLife> waiting() {
     List<PodLife> pods =
         IntStream.range(0, PODS)
-            .mapToObj(
-                _ ->
-                    scratch.createPod(
-                        "task-" + created++,
-                        Kind.QUIT.task("ran").annotated("lastcall.dev/skip", "true")))
+            .mapToObj(_ ->
+                scratch.createPod(
+                    "task-" + created++,
+                    Kind.QUIT.task("ran").annotated("lastcall.dev/skip", "true")))
             .toList();
     within(ofMinutes(1), "the work to end")
         .until(() -> pods.stream().allMatch(pod -> pod.running().equals(List.of("istio-proxy"))));
@@ -95,9 +94,8 @@ class FailoverIT {
     assertThat(Lastcall.metric(fresh, "lastcall_snapshot_repairs_total")).isZero();
     Topics topics = new Topics(product.bootstrapServers());
     assertThat(scratch.history().pods())
-        .allSatisfy(
-            pod ->
-                assertThat(topics.snapshots().get(pod.uid())).contains("\"phase\":\"Succeeded\""));
+        .allSatisfy(pod ->
+            assertThat(topics.snapshots().get(pod.uid())).contains("\"phase\":\"Succeeded\""));
   }
 
   @Test

@@ -149,19 +149,18 @@ final class Faults {
         () -> {
           Child child = product.service(service);
           AtomicBoolean armed = new AtomicBoolean(true);
-          proxy.use(
-              (request, exchange) -> {
-                boolean now =
-                    STEPS.get(step).matcher(request.line() + " " + request.body()).find()
-                        && armed.getAndSet(false);
-                if (now && service == Service.ACTUATOR) {
-                  exchange.silence();
-                }
-                exchange.forward(request);
-                if (now) {
-                  child.kill();
-                }
-              });
+          proxy.use((request, exchange) -> {
+            boolean now =
+                STEPS.get(step).matcher(request.line() + " " + request.body()).find()
+                    && armed.getAndSet(false);
+            if (now && service == Service.ACTUATOR) {
+              exchange.silence();
+            }
+            exchange.forward(request);
+            if (now) {
+              child.kill();
+            }
+          });
           within(ofMinutes(3), "a pod to reach the step " + step).until(() -> !child.isAlive());
           proxy.use(ApiProxy.PASS);
           child.start();
@@ -175,10 +174,8 @@ final class Faults {
   }
 
   private void loseData() {
-    brokerDown(
-        () ->
-            Command.of("find", product.dataDir().toString(), "-mindepth", "1", "-delete")
-                .succeed());
+    brokerDown(() ->
+        Command.of("find", product.dataDir().toString(), "-mindepth", "1", "-delete").succeed());
     dataLost = Instant.now();
   }
 
@@ -186,11 +183,10 @@ final class Faults {
     byte[] status =
         "{\"kind\": \"Status\", \"code\": 429, \"message\": \"Too many requests\"}".getBytes(UTF_8);
     AtomicInteger refused = new AtomicInteger();
-    proxy.use(
-        (_, exchange) -> {
-          refused.incrementAndGet();
-          exchange.answer(429, "Retry-After: 2\r\n", status);
-        });
+    proxy.use((_, exchange) -> {
+      refused.incrementAndGet();
+      exchange.answer(429, "Retry-After: 2\r\n", status);
+    });
     staysAlive(ofSeconds(8));
     proxy.use(ApiProxy.PASS);
     assertThat(refused).as("requests in 8 s of being told to wait 2 s").hasValueBetween(1, 400);
@@ -200,19 +196,17 @@ final class Faults {
   private void expireWatches() {
     Set<String> expired = ConcurrentHashMap.newKeySet();
     AtomicBoolean listedAgain = new AtomicBoolean();
-    proxy.use(
-        (request, exchange) -> {
-          boolean ofPods = request.line().contains("restartPolicy");
-          boolean spoil =
-              request.isWatch()
-                  && expired.add(request.line().replaceAll("resourceVersion=\\d+", ""));
-          listedAgain.compareAndSet(false, ofPods && !request.isWatch());
-          exchange.forward(
-              spoil
-                  ? new ApiProxy.Request(
-                      request.head().replaceAll("resourceVersion=\\d+", "resourceVersion=1"), "")
-                  : request);
-        });
+    proxy.use((request, exchange) -> {
+      boolean ofPods = request.line().contains("restartPolicy");
+      boolean spoil =
+          request.isWatch() && expired.add(request.line().replaceAll("resourceVersion=\\d+", ""));
+      listedAgain.compareAndSet(false, ofPods && !request.isWatch());
+      exchange.forward(
+          spoil
+              ? new ApiProxy.Request(
+                  request.head().replaceAll("resourceVersion=\\d+", "resourceVersion=1"), "")
+              : request);
+    });
     proxy.cutWatches();
     within(ofSeconds(30), "the watcher to list pods again").untilTrue(listedAgain);
     proxy.use(ApiProxy.PASS);
@@ -234,9 +228,8 @@ final class Faults {
         time,
         () ->
             assertThat(Service.values())
-                .allSatisfy(
-                    service ->
-                        assertThat(product.service(service).get("/actuator/health/liveness"))
-                            .isPresent()));
+                .allSatisfy(service ->
+                    assertThat(product.service(service).get("/actuator/health/liveness"))
+                        .isPresent()));
   }
 }

@@ -144,19 +144,15 @@ class FaultsIT {
   private static void assertOnRecord(Topics topics, List<Traffic.Sent> sent, Instant dataLost) {
     Set<String> recorded =
         topics.records("actions").stream()
-            .map(
-                record ->
-                    record.key()
-                        + " "
-                        + Topics.stepAndOutcome(Topics.JSON.readTree(record.value())))
+            .map(record ->
+                record.key() + " " + Topics.stepAndOutcome(Topics.JSON.readTree(record.value())))
             .collect(Collectors.toSet());
     List<String> shown =
         sent.stream()
             .filter(each -> each.pod().versions().getFirst().at().isAfter(dataLost))
-            .flatMap(
-                each ->
-                    stepsShown(each.pod().latest())
-                        .map(step -> each.pod().uid() + " " + step + " started"))
+            .flatMap(each ->
+                stepsShown(each.pod().latest())
+                    .map(step -> each.pod().uid() + " " + step + " started"))
             .toList();
     assertThat(shown).isNotEmpty().isSubsetOf(recorded);
   }

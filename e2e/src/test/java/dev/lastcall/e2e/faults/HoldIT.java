@@ -98,13 +98,11 @@ class HoldIT {
       full.kubectl("create", "quota", "none", "--hard=pods=0");
       PodLife pod = scratch.createPod("task", Kind.MALFORMED_IMAGE.task("ran"));
       within(ofMinutes(1), "the Event")
-          .untilAsserted(
-              () ->
-                  assertThat(scratch.events(pod))
-                      .anyMatch(
-                          event ->
-                              event.getReason().equals("LastcallBlocked")
-                                  && event.getMessage().contains("quota")));
+          .untilAsserted(() ->
+              assertThat(scratch.events(pod))
+                  .anyMatch(event ->
+                      event.getReason().equals("LastcallBlocked")
+                          && event.getMessage().contains("quota")));
       assertThat(pod.phase()).isEqualTo("Pending");
       full.kubectl("delete", "quota", "none");
       pod.awaitPhase("Failed", ofMinutes(1));
@@ -122,11 +120,10 @@ class HoldIT {
       stranded.awaitPhase("Failed", ofMinutes(1));
       within(ofMinutes(2), "the pod to go")
           .pollInterval(ofSeconds(2))
-          .until(
-              () -> {
-                virtual.reportReady();
-                return ignored.isGone();
-              });
+          .until(() -> {
+            virtual.reportReady();
+            return ignored.isGone();
+          });
       assertThat(ignored.goneAt().orElseThrow()).isAfter(failed.plusSeconds(60));
       holds(ofSeconds(10), () -> assertThat(stranded.isGone()).isFalse());
       scratch.kubectl("delete", "pod", stranded.name());

@@ -74,16 +74,13 @@ final class Traffic implements AutoCloseable {
    * counts a restart, which fails an OnFailure Job with no part of Lastcall's.
    */
   void betweenStarts(Runnable action) {
-    pausedDuring(
-        () -> {
-          within(Duration.ofMinutes(3), "the pods to start")
-              .until(
-                  () ->
-                      sent.stream()
-                          .noneMatch(
-                              each -> each.kind().runs() && each.pod().phase().equals("Pending")));
-          action.run();
-        });
+    pausedDuring(() -> {
+      within(Duration.ofMinutes(3), "the pods to start")
+          .until(() ->
+              sent.stream()
+                  .noneMatch(each -> each.kind().runs() && each.pod().phase().equals("Pending")));
+      action.run();
+    });
   }
 
   String log(PodLife pod, String container) {

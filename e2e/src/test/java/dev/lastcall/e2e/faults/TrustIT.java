@@ -161,11 +161,9 @@ class TrustIT {
 
     topics.sendAll(
         Stream.of("pods", "decisions")
-            .flatMap(
-                topic ->
-                    values.stream()
-                        .map(
-                            value -> new ProducerRecord<>("lastcall." + topic, pod.uid(), value))));
+            .flatMap(topic ->
+                values.stream()
+                    .map(value -> new ProducerRecord<>("lastcall." + topic, pod.uid(), value))));
     scratch.kubectl("annotate", "pod", "task", "lastcall.dev/skip-");
 
     pod.awaitPhase("Succeeded", PATIENCE);
@@ -191,20 +189,18 @@ class TrustIT {
     UnaryOperator<Task> secretive =
         task ->
             task.annotated("kubectl.kubernetes.io/last-applied-configuration", canary)
-                .spec(
-                    spec ->
-                        spec.withContainers(
-                            spec.buildContainers().stream()
-                                .map(
-                                    each ->
-                                        each.edit()
-                                            .addToArgs(canary)
-                                            .addNewEnv()
-                                            .withName("TOKEN")
-                                            .withValue(canary)
-                                            .endEnv()
-                                            .build())
-                                .toList()));
+                .spec(spec ->
+                    spec.withContainers(
+                        spec.buildContainers().stream()
+                            .map(each ->
+                                each.edit()
+                                    .addToArgs(canary)
+                                    .addNewEnv()
+                                    .withName("TOKEN")
+                                    .withValue(canary)
+                                    .endEnv()
+                                    .build())
+                            .toList()));
     Map<PodLife, Kind> pods = new HashMap<>();
     for (Kind kind : List.of(Kind.QUIT, Kind.SWAP, Kind.CONCLUDE, Kind.MALFORMED_IMAGE)) {
       pods.put(scratch.createPod("task-" + pods.size(), secretive.apply(kind.task("ran"))), kind);
@@ -237,11 +233,8 @@ class TrustIT {
                 scratch.kubectl(
                     "get", "events", "--field-selector=source=lastcall", "-o", "json")));
     Stream.of("pods", "decisions", "actions", "rejected", "policy-verdicts-changelog")
-        .forEach(
-            topic ->
-                topics
-                    .records(topic)
-                    .forEach(record -> outlets.add(String.valueOf(record.value()))));
+        .forEach(topic ->
+            topics.records(topic).forEach(record -> outlets.add(String.valueOf(record.value()))));
     for (Service service : Service.values()) {
       outlets.add(product.service(service).get("/actuator/prometheus").orElseThrow());
       outlets.add(Io.get(() -> Files.readString(product.service(service).log())));
@@ -249,11 +242,10 @@ class TrustIT {
     assertThat(outlets)
         .anyMatch(text -> text.contains("LastcallStopping"))
         .noneMatch(text -> text.contains(canary));
-    pods.forEach(
-        (pod, kind) ->
-            within(PATIENCE, "the record")
-                .untilAsserted(
-                    () -> assertThat(topics.actions(pod.uid())).contains(kind.step + " done")));
+    pods.forEach((pod, kind) ->
+        within(PATIENCE, "the record")
+            .untilAsserted(
+                () -> assertThat(topics.actions(pod.uid())).contains(kind.step + " done")));
   }
 
   @ConcurrentTest

@@ -86,10 +86,8 @@ public final class ApiProxy implements AutoCloseable {
   private final ServerSocket listener =
       Io.get(() -> new ServerSocket(Ports.free(), 500, InetAddress.getLoopbackAddress()));
   private final SSLContext tls =
-      Io.get(
-          () ->
-              SSLUtils.sslContext(
-                  null, SSLUtils.trustManagers(Cluster.client().getConfiguration())));
+      Io.get(() ->
+          SSLUtils.sslContext(null, SSLUtils.trustManagers(Cluster.client().getConfiguration())));
   private final Set<Exchange> exchanges = ConcurrentHashMap.newKeySet();
   private volatile Hook hook = PASS;
 
@@ -117,10 +115,9 @@ public final class ApiProxy implements AutoCloseable {
                     .succeed());
     return Map.of(
         "KUBECONFIG",
-        Io.get(
-                () ->
-                    Files.writeString(
-                        Cluster.newFolder("proxy").resolve("kubeconfig"), "---\n" + kubeconfig))
+        Io.get(() ->
+                Files.writeString(
+                    Cluster.newFolder("proxy").resolve("kubeconfig"), "---\n" + kubeconfig))
             .toString());
   }
 
@@ -199,16 +196,15 @@ public final class ApiProxy implements AutoCloseable {
   private static void quietly(Carrying carrying, Runnable after) {
     Thread.ofPlatform()
         .daemon()
-        .start(
-            () -> {
-              try {
-                carrying.run();
-              } catch (IOException broken) {
-                // Processes are killed on purpose here, and their connections break with them.
-              } finally {
-                after.run();
-              }
-            });
+        .start(() -> {
+          try {
+            carrying.run();
+          } catch (IOException broken) {
+            // Processes are killed on purpose here, and their connections break with them.
+          } finally {
+            after.run();
+          }
+        });
   }
 
   @Override

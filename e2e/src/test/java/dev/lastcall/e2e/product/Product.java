@@ -171,13 +171,12 @@ public final class Product implements AutoCloseable {
   }
 
   private static String caller() {
-    return CALLERS.walk(
-        frames ->
-            frames
-                .map(StackWalker.StackFrame::getDeclaringClass)
-                .filter(type -> type != Product.class)
-                .findFirst()
-                .orElseThrow()
-                .getSimpleName());
+    return CALLERS.walk(frames ->
+        frames
+            .map(StackWalker.StackFrame::getDeclaringClass)
+            .filter(type -> type != Product.class)
+            .findFirst()
+            .orElseThrow()
+            .getSimpleName());
   }
 }

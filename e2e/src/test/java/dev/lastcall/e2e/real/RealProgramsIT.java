@@ -218,11 +218,10 @@ class RealProgramsIT {
 
   private static void awaitExecutorsEnded(Application application) {
     within(PROMPTLY, "the executors to end")
-        .untilAsserted(
-            () ->
-                assertThat(application.executors())
-                    .isNotEmpty()
-                    .allMatch(pod -> pod.isGone() || pod.isFinished()));
+        .untilAsserted(() ->
+            assertThat(application.executors())
+                .isNotEmpty()
+                .allMatch(pod -> pod.isGone() || pod.isFinished()));
   }
 
   private static void assertNoWarning(Scratch scratch) {
@@ -241,11 +240,10 @@ class RealProgramsIT {
     assertThat(events)
         .filteredOn(event -> event.getReason().equals("LastcallFailedPod"))
         .singleElement()
-        .satisfies(
-            event -> {
-              assertThat(event.getMessage()).contains(image, "not found");
-              assertThat(event.getCount()).isIn(null, 1);
-            });
+        .satisfies(event -> {
+          assertThat(event.getMessage()).contains(image, "not found");
+          assertThat(event.getCount()).isIn(null, 1);
+        });
   }
 
   private static boolean hasFailedAs(PodLife pod, String reason) {

@@ -89,12 +89,11 @@ final class Spark {
 
     @Override
     public void close() {
-      Io.run(
-          () ->
-              Files.writeString(
-                  Files.createDirectories(Checkout.LOGS.resolve("spark"))
-                      .resolve(scratch.name() + ".log"),
-                  log()));
+      Io.run(() ->
+          Files.writeString(
+              Files.createDirectories(Checkout.LOGS.resolve("spark"))
+                  .resolve(scratch.name() + ".log"),
+              log()));
     }
   }
 
@@ -107,11 +106,10 @@ final class Spark {
     Programs.copy(root, "/bin/bash", "/usr/bin/env");
     Command.of("cp", "-r", FILES, root + "/app").succeed();
     // Hadoop looks up the user's name.
-    Io.run(
-        () ->
-            Files.writeString(
-                Files.createDirectories(root.resolve("etc")).resolve("passwd"),
-                "root:x:0:0::/tmp:/bin/sh\n"));
+    Io.run(() ->
+        Files.writeString(
+            Files.createDirectories(root.resolve("etc")).resolve("passwd"),
+            "root:x:0:0::/tmp:/bin/sh\n"));
     return Programs.publish(
         "spark:1",
         root,

@@ -52,9 +52,8 @@ record Expectation(
       faults.add(
           "other pods: "
               + others.stream()
-                  .map(
-                      other ->
-                          requireNonNullElse(other.latest().getStatus().getReason(), other.phase()))
+                  .map(other ->
+                      requireNonNullElse(other.latest().getStatus().getReason(), other.phase()))
                   .toList());
     }
     // The rest costs requests, which for a hundred pods at once would hold up the kubelet.
@@ -71,12 +70,11 @@ record Expectation(
   /** What people look at afterwards: logs, Events and the pod's spec. */
   private List<String> faultsInEvidence(Scratch scratch, PodLife pod) {
     List<String> faults = new ArrayList<>();
-    logs.forEach(
-        (container, pattern) -> {
-          if (!Pattern.compile(pattern).matcher(scratch.log(pod, container)).find()) {
-            faults.add("the log of " + container + " lacks " + pattern);
-          }
-        });
+    logs.forEach((container, pattern) -> {
+      if (!Pattern.compile(pattern).matcher(scratch.log(pod, container)).find()) {
+        faults.add("the log of " + container + " lacks " + pattern);
+      }
+    });
     List<Event> ours =
         event == null && !noWarning
             ? List.of()

@@ -38,9 +38,8 @@ public record Injection(
 
   List<Operation> patch(ObjectMeta pod) {
     List<Operation> patch = new ArrayList<>();
-    containers.forEach(
-        container ->
-            patch.add(new Operation("add", "/spec/containers/" + (first ? "0" : "-"), container)));
+    containers.forEach(container ->
+        patch.add(new Operation("add", "/spec/containers/" + (first ? "0" : "-"), container)));
     ObjectMeta merged = pod.edit().addToAnnotations(annotations).addToLabels(labels).build();
     patch.add(new Operation("add", "/metadata/annotations", merged.getAnnotations()));
     patch.add(new Operation("add", "/metadata/labels", merged.getLabels()));

@@ -42,10 +42,8 @@ public final class Injector implements AutoCloseable {
   public Injector() {
     LoopbackCertificate certificate = LoopbackCertificate.create();
     server =
-        Io.get(
-            () ->
-                HttpsServer.create(
-                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 128));
+        Io.get(() ->
+            HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 128));
     server.setHttpsConfigurator(new HttpsConfigurator(certificate.tls()));
     server.setExecutor(Thread::startVirtualThread);
     server.createContext("/", this::review);
@@ -59,9 +57,8 @@ public final class Injector implements AutoCloseable {
     client
         .namespaces()
         .withName(scratch.name())
-        .edit(
-            namespace ->
-                namespace.edit().editMetadata().addToLabels(LABEL, name).endMetadata().build());
+        .edit(namespace ->
+            namespace.edit().editMetadata().addToLabels(LABEL, name).endMetadata().build());
     Pod trial =
         new PodBuilder()
             .withNewMetadata()
@@ -72,11 +69,10 @@ public final class Injector implements AutoCloseable {
             .endSpec()
             .build();
     within(ofSeconds(30), "the API server to call the injector")
-        .until(
-            () -> {
-              client.pods().inNamespace(scratch.name()).resource(trial).dryRun().create();
-              return reviewed.contains(scratch.name());
-            });
+        .until(() -> {
+          client.pods().inNamespace(scratch.name()).resource(trial).dryRun().create();
+          return reviewed.contains(scratch.name());
+        });
   }
 
   private void review(HttpExchange exchange) throws IOException {

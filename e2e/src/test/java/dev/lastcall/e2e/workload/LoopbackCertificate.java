@@ -24,15 +24,14 @@ record LoopbackCertificate(SSLContext tls, String pem) {
     Command.of("openssl", "pkcs12", "-export", "-inkey", key, "-in", certificate)
         .with("-out", store.toString(), "-passout", "pass:" + PASSWORD)
         .succeed();
-    return Io.get(
-        () -> {
-          KeyManagerFactory keys =
-              KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-          keys.init(
-              KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
-          SSLContext tls = SSLContext.getInstance("TLS");
-          tls.init(keys.getKeyManagers(), null, null);
-          return new LoopbackCertificate(tls, Files.readString(Path.of(certificate)));
-        });
+    return Io.get(() -> {
+      KeyManagerFactory keys =
+          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+      keys.init(
+          KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
+      SSLContext tls = SSLContext.getInstance("TLS");
+      tls.init(keys.getKeyManagers(), null, null);
+      return new LoopbackCertificate(tls, Files.readString(Path.of(certificate)));
+    });
   }
 }

@@ -17,12 +17,11 @@ final class Marks {
 
   Marks() {
     // Containers that are not root write marks too.
-    Io.run(
-        () -> {
-          Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
-          Files.setPosixFilePermissions(
-              Files.createFile(log), PosixFilePermissions.fromString("rw-rw-rw-"));
-        });
+    Io.run(() -> {
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+      Files.setPosixFilePermissions(
+          Files.createFile(log), PosixFilePermissions.fromString("rw-rw-rw-"));
+    });
   }
 
   List<String> read() {

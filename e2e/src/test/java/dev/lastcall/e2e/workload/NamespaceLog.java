@@ -29,12 +29,11 @@ final class NamespaceLog {
         .forEach(event -> lines.add(describe(event)));
     pods.forEach(
         pod -> lines.add(Cluster.client().getKubernetesSerialization().asYaml(pod.latest())));
-    Io.run(
-        () ->
-            Files.write(
-                Files.createDirectories(Checkout.LOGS.resolve("namespaces"))
-                    .resolve(namespace + ".log"),
-                lines));
+    Io.run(() ->
+        Files.write(
+            Files.createDirectories(Checkout.LOGS.resolve("namespaces"))
+                .resolve(namespace + ".log"),
+            lines));
   }
 
   private static String describe(Pod pod) {

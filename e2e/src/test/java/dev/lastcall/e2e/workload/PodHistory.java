@@ -66,11 +66,10 @@ public final class PodHistory {
    */
   public void assertSound() {
     within(ofSeconds(30), "finished pods to stop")
-        .untilAsserted(
-            () ->
-                assertThat(pods())
-                    .filteredOn(pod -> pod.isFinished() && !pod.isGone() && !pod.hasStaleStatus())
-                    .allSatisfy(pod -> assertThat(pod.running()).isEmpty()));
+        .untilAsserted(() ->
+            assertThat(pods())
+                .filteredOn(pod -> pod.isFinished() && !pod.isGone() && !pod.hasStaleStatus())
+                .allSatisfy(pod -> assertThat(pod.running()).isEmpty()));
     assertThat(pods())
         .filteredOn(PodLife::leftAFinalPhase)
         .as("pods that left a final phase")

@@ -55,14 +55,13 @@ class StorageCheckTest {
             .get();
         await()
             .atMost(Duration.ofMinutes(1))
-            .until(
-                () -> {
-                  producer.send(new ProducerRecord<>("compacted", "key", "value")).get();
-                  producer.send(new ProducerRecord<>("expired", "key", "value")).get();
-                  return count("compacted-0", ".log.deleted") > 2
-                      && count("expired-0", ".log.deleted") > 2
-                      && count("__cluster_metadata-0", ".checkpoint") > 1;
-                });
+            .until(() -> {
+              producer.send(new ProducerRecord<>("compacted", "key", "value")).get();
+              producer.send(new ProducerRecord<>("expired", "key", "value")).get();
+              return count("compacted-0", ".log.deleted") > 2
+                  && count("expired-0", ".log.deleted") > 2
+                  && count("__cluster_metadata-0", ".checkpoint") > 1;
+            });
       }
     }
 

@@ -26,17 +26,16 @@ public record ConsumerGroups(KafkaClients kafka) {
   public Map<String, Long> lag() {
     Map<String, Long> lag = new TreeMap<>();
     try (Admin admin = Admin.create(kafka.admin().getConfigurationProperties())) {
-      INPUTS.forEach(
-          (group, topic) -> {
-            try {
-              lag.put(group, lag(admin, kafka.name(group), kafka.topic(topic)));
-            } catch (CompletionException e) {
-              // The ACL for another service's group is optional.
-              if (!(e.getCause() instanceof GroupAuthorizationException)) {
-                FailureLog.warn("Cannot read the lag of the " + group + ".", e);
-              }
-            }
-          });
+      INPUTS.forEach((group, topic) -> {
+        try {
+          lag.put(group, lag(admin, kafka.name(group), kafka.topic(topic)));
+        } catch (CompletionException e) {
+          // The ACL for another service's group is optional.
+          if (!(e.getCause() instanceof GroupAuthorizationException)) {
+            FailureLog.warn("Cannot read the lag of the " + group + ".", e);
+          }
+        }
+      });
     }
     return lag;
   }
@@ -49,9 +48,8 @@ public record ConsumerGroups(KafkaClients kafka) {
             .map(each -> new TopicPartition(topic, each.partition()))
             .toList();
     Map<TopicPartition, Long> next = offsets(admin, partitions, OffsetSpec.earliest());
-    committed.forEach(
-        (partition, offset) ->
-            next.computeIfPresent(partition, (_, first) -> Math.max(first, offset.offset())));
+    committed.forEach((partition, offset) ->
+        next.computeIfPresent(partition, (_, first) -> Math.max(first, offset.offset())));
     return offsets(admin, partitions, OffsetSpec.latest()).entrySet().stream()
         .mapToLong(end -> Math.max(0, end.getValue() - next.getOrDefault(end.getKey(), 0L)))
         .sum();

@@ -71,13 +71,12 @@ public final class KafkaSupervisor {
     } finally {
       up = !found.isEmpty();
     }
-    consumers.forEach(
-        (consumer, beforeStart) -> {
-          if (up && !closed && !consumer.isRunning()) {
-            beforeStart.run();
-            consumer.start();
-          }
-        });
+    consumers.forEach((consumer, beforeStart) -> {
+      if (up && !closed && !consumer.isRunning()) {
+        beforeStart.run();
+        consumer.start();
+      }
+    });
   }
 
   /** The broker answers and the topics exist. */

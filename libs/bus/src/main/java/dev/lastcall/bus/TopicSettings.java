@@ -85,25 +85,24 @@ record TopicSettings(Admin admin, String topic, Map<String, String> wanted) {
 
   /** Sets one at a time, since a broker refuses a whole request for one setting. */
   void apply() {
-    wanted.forEach(
-        (key, value) -> {
-          var change = new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET);
-          try {
-            await(admin.incrementalAlterConfigs(Map.of(resource(), List.of(change))).all());
-          } catch (CompletionException e) {
-            if (key.equals(CLEANUP_POLICY_CONFIG)) {
-              log.warn(
-                  "Kafka refuses to compact the topic {} ({}). Delete the topic, which holds no"
-                      + " history, and Lastcall creates it again.",
-                  topic,
-                  why(e));
-            } else if (refusal(e)) {
-              log.info("Kafka refused {} for the topic {}, and keeps its own value", key, topic);
-            } else {
-              throw e;
-            }
-          }
-        });
+    wanted.forEach((key, value) -> {
+      var change = new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET);
+      try {
+        await(admin.incrementalAlterConfigs(Map.of(resource(), List.of(change))).all());
+      } catch (CompletionException e) {
+        if (key.equals(CLEANUP_POLICY_CONFIG)) {
+          log.warn(
+              "Kafka refuses to compact the topic {} ({}). Delete the topic, which holds no"
+                  + " history, and Lastcall creates it again.",
+              topic,
+              why(e));
+        } else if (refusal(e)) {
+          log.info("Kafka refused {} for the topic {}, and keeps its own value", key, topic);
+        } else {
+          throw e;
+        }
+      }
+    });
   }
 
   private ConfigResource resource() {

@@ -61,7 +61,7 @@ public final class Topics implements AutoCloseable {
         }
       }
       if (missing.isEmpty()) {
-        return ids;
+        return List.copyOf(ids);
       }
       for (Topic topic : missing) {
         settings(topic).create(kafka.settings().partitions(), kafka.settings().replicationFactor());

@@ -166,24 +166,23 @@ public final class PodFixture {
 
   public Snapshot snapshot() {
     List<Container> containers = new ArrayList<>();
-    fixtures.forEach(
-        (name, fixture) ->
-            containers.add(
-                new Container(
-                    name,
-                    fixture.kind,
-                    fixture.image,
-                    fixture.originalImage,
-                    fixture.injected,
-                    fixture.signs,
-                    fixture.preStop,
-                    fixture.otherProgram,
-                    fixture.serves,
-                    fixture.volumes,
-                    false,
-                    fixture.restartPolicy,
-                    fixture.restartRules,
-                    fixture.state)));
+    fixtures.forEach((name, fixture) ->
+        containers.add(
+            new Container(
+                name,
+                fixture.kind,
+                fixture.image,
+                fixture.originalImage,
+                fixture.injected,
+                fixture.signs,
+                fixture.preStop,
+                fixture.otherProgram,
+                fixture.serves,
+                fixture.volumes,
+                false,
+                fixture.restartPolicy,
+                fixture.restartRules,
+                fixture.state)));
     Pod pod =
         new Pod(
             "uid",

@@ -66,14 +66,12 @@ public final class Service {
     application.addPrimarySources(sources);
     application.setDefaultProperties(defaults(name, port));
 
-    application.addInitializers(
-        context -> {
-          SettingsBinder binder = new SettingsBinder(context.getEnvironment().getPropertySources());
-          SettingsBinder.TYPES.forEach(
-              type ->
-                  context.getBeanFactory().registerSingleton(type.getName(), binder.bind(type)));
-          prepare.accept(context);
-        });
+    application.addInitializers(context -> {
+      SettingsBinder binder = new SettingsBinder(context.getEnvironment().getPropertySources());
+      SettingsBinder.TYPES.forEach(
+          type -> context.getBeanFactory().registerSingleton(type.getName(), binder.bind(type)));
+      prepare.accept(context);
+    });
     try {
       return application.run(args);
     } catch (RuntimeException e) {

@@ -124,29 +124,27 @@ public final class FakeCluster implements AutoCloseable {
 
   /** Containers are merged by name and conditions by type, as in a strategic merge patch. */
   private static void merge(ObjectNode target, JsonNode patch) {
-    patch.forEachEntry(
-        (field, value) -> {
-          if (value.isNull()) {
-            target.remove(field);
-          } else if (value.isObject()) {
-            merge(target.withObjectProperty(field), value);
-          } else if (field.equals("containers") || field.equals("conditions")) {
-            String key = field.equals("containers") ? "name" : "type";
-            ArrayNode items = target.withArrayProperty(field);
-            value.forEach(
-                item ->
-                    merge(
-                        items
-                            .valueStream()
-                            .filter(each -> each.path(key).equals(item.path(key)))
-                            .findFirst()
-                            .orElseGet(items::addObject)
-                            .asObject(),
-                        item));
-          } else {
-            target.set(field, value);
-          }
-        });
+    patch.forEachEntry((field, value) -> {
+      if (value.isNull()) {
+        target.remove(field);
+      } else if (value.isObject()) {
+        merge(target.withObjectProperty(field), value);
+      } else if (field.equals("containers") || field.equals("conditions")) {
+        String key = field.equals("containers") ? "name" : "type";
+        ArrayNode items = target.withArrayProperty(field);
+        value.forEach(item ->
+            merge(
+                items
+                    .valueStream()
+                    .filter(each -> each.path(key).equals(item.path(key)))
+                    .findFirst()
+                    .orElseGet(items::addObject)
+                    .asObject(),
+                item));
+      } else {
+        target.set(field, value);
+      }
+    });
   }
 
   private void handle(HttpExchange exchange) throws IOException {
@@ -198,10 +196,9 @@ public final class FakeCluster implements AutoCloseable {
     if (found.isMissingNode()) {
       return failure(404);
     } else if (Stream.of("uid", "resourceVersion")
-        .anyMatch(
-            field ->
-                expected.has(field)
-                    && !expected.path(field).equals(found.path("metadata").path(field)))) {
+        .anyMatch(field ->
+            expected.has(field)
+                && !expected.path(field).equals(found.path("metadata").path(field)))) {
       return failure(409);
     } else if (method.equals("DELETE")) {
       delete(path);
@@ -216,13 +213,9 @@ public final class FakeCluster implements AutoCloseable {
         && Pattern.compile("(?<=fieldSelector=|,)([\\w.]+)(!?)=([^&,]*)")
             .matcher(line)
             .results()
-            .allMatch(
-                term ->
-                    object
-                            .at("/" + term.group(1).replace('.', '/'))
-                            .asString("")
-                            .equals(term.group(3))
-                        == term.group(2).isEmpty())
+            .allMatch(term ->
+                object.at("/" + term.group(1).replace('.', '/')).asString("").equals(term.group(3))
+                    == term.group(2).isEmpty())
         && Pattern.compile("labelSelector=([^=&]+)")
             .matcher(line)
             .results()

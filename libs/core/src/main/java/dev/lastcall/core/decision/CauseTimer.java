@@ -79,11 +79,10 @@ final class CauseTimer {
 
   private Stream<WaitingCondition> conditions() {
     return WaitingCondition.all(snapshot.pod())
-        .filter(
-            timer ->
-                timer.type().equals(type())
-                    && timer.cause() == cause
-                    && timer.subject().equals(finding.subject().key()));
+        .filter(timer ->
+            timer.type().equals(type())
+                && timer.cause() == cause
+                && timer.subject().equals(finding.subject().key()));
   }
 
   /**
@@ -147,11 +146,9 @@ final class CauseTimer {
                   : Optional.of(delay()).filter(_ -> cause == Cause.TERMINATING);
           case STOP_SIDECARS, FAIL, FAIL_JOB, DELETE, FORCE_DELETE ->
               Optional.of(min(usual, delay().dividedBy(2)))
-                  .filter(
-                      _ ->
-                          cause.stuck()
-                              || ((cause.helper() || cause.partial())
-                                  && !cause.followsOwnersEnd()));
+                  .filter(_ ->
+                      cause.stuck()
+                          || ((cause.helper() || cause.partial()) && !cause.followsOwnersEnd()));
         };
     return since().flatMap(since -> wait.map(since::plus));
   }

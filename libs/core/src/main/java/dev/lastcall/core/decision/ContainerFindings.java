@@ -74,15 +74,14 @@ record ContainerFindings(Snapshot snapshot, ContainerRoles roles, EndedOwner own
   /** A sidecar counts too, since the work may be waiting for it. */
   private Optional<Finding> partlyStuck() {
     return StartFailure.ofContainers(snapshot, container -> !container.swapped())
-        .map(
-            failure ->
-                new Finding(
-                    Cause.PARTLY_STUCK,
-                    failure.subject(),
-                    failure.subject().describe() + " cannot start while the work runs",
-                    failure.detail(),
-                    failure.cause().fix(),
-                    null));
+        .map(failure ->
+            new Finding(
+                Cause.PARTLY_STUCK,
+                failure.subject(),
+                failure.subject().describe() + " cannot start while the work runs",
+                failure.detail(),
+                failure.cause().fix(),
+                null));
   }
 
   private Optional<Finding> proxyExited() {

@@ -94,11 +94,9 @@ public final class Decider {
     List<String> warnings = snapshot.pod().active() ? overrides.warnings() : List.of();
     Instant wake =
         diagnoses.stream()
-            .flatMap(
-                each ->
-                    Stream.concat(
-                        Stream.ofNullable(each.plan().until()),
-                        changesAt(each).filter(now::isBefore)))
+            .flatMap(each ->
+                Stream.concat(
+                    Stream.ofNullable(each.plan().until()), changesAt(each).filter(now::isBefore)))
             .min(Comparator.naturalOrder())
             .orElse(null);
     return new Verdict(
@@ -131,12 +129,11 @@ public final class Decider {
     Settings settings = rules.settings();
     return SidecarStopPlanner.pendingConclude(roles, settings, now)
         .filter(_ -> !settings.dryRun() && settings.covers(snapshot.pod().namespace()))
-        .map(
-            stopStep ->
-                Plan.of(
-                    Step.CONCLUDE,
-                    stopStep.reason(),
-                    "The pod has the label " + Names.RESULT + ", and " + stopStep.text() + "."))
+        .map(stopStep ->
+            Plan.of(
+                Step.CONCLUDE,
+                stopStep.reason(),
+                "The pod has the label " + Names.RESULT + ", and " + stopStep.text() + "."))
         .map(this::withoutRules);
   }
 
@@ -160,22 +157,19 @@ public final class Decider {
     List<Finding> findings = Findings.of(snapshot, roles, owner, failure);
     for (Finding finding : findings) {
       rule(finding.cause())
-          .ifPresent(
-              rule ->
-                  diagnoses.add(
-                      new Planner(snapshot, roles, overrides, owner, rules, rule, finding)
-                          .diagnose(now)));
+          .ifPresent(rule ->
+              diagnoses.add(
+                  new Planner(snapshot, roles, overrides, owner, rules, rule, finding)
+                      .diagnose(now)));
     }
     // A pod that is starting, or draining after its conclude, is simply working or finished until
     // that takes too long.
     Stream<Plan> byRules =
         diagnoses.stream()
             .map(Diagnosis::plan)
-            .filter(
-                plan ->
-                    !(plan.quiet()
-                        && (plan.reason() == Cause.NOT_STOPPED
-                            || plan.reason() == Cause.STARTING)));
+            .filter(plan ->
+                !(plan.quiet()
+                    && (plan.reason() == Cause.NOT_STOPPED || plan.reason() == Cause.STARTING)));
     return Stream.concat(byRules, Stream.concat(unmark(findings).stream(), restore().stream()))
         .min(URGENCY)
         .orElseGet(() -> nothingToDo(findings));
@@ -187,16 +181,14 @@ public final class Decider {
    */
   private Optional<Plan> unmark(List<Finding> findings) {
     return WaitingCondition.all(snapshot.pod())
-        .filter(
-            timer ->
-                !overrides.observing(rules)
-                    && (snapshot.pod().active()
-                        || Lists.any(findings, each -> each.cause() == timer.cause())))
+        .filter(timer ->
+            !overrides.observing(rules)
+                && (snapshot.pod().active()
+                    || Lists.any(findings, each -> each.cause() == timer.cause())))
         .filter(timer -> !Lists.any(diagnoses, each -> each.timerType().equals(timer.type())))
-        .filter(
-            timer ->
-                !timer.type().equals(WaitingCondition.type(timer.cause()))
-                    || !Lists.any(findings, each -> each.cause() == timer.cause()))
+        .filter(timer ->
+            !timer.type().equals(WaitingCondition.type(timer.cause()))
+                || !Lists.any(findings, each -> each.cause() == timer.cause()))
         .findFirst()
         .map(Plan::unmark);
   }

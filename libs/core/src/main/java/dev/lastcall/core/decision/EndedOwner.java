@@ -99,12 +99,11 @@ final class EndedOwner {
       return state.gaveUp();
     }
     return StartFailure.of(snapshot, roles)
-        .filter(
-            failure ->
-                state.gaveUp()
-                    || (!failure.cause().mayHeal()
-                        && RecoveryCheck.of(snapshot, failure.cause(), failure.subject(), now)
-                            .isEmpty()))
+        .filter(failure ->
+            state.gaveUp()
+                || (!failure.cause().mayHeal()
+                    && RecoveryCheck.of(snapshot, failure.cause(), failure.subject(), now)
+                        .isEmpty()))
         .isPresent();
   }
 

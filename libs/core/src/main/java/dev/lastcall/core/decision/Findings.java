@@ -62,7 +62,7 @@ final class Findings {
             "the pod has not finished",
             onlyHelpersLeft.orElseGet(() -> "created " + pod.created()),
             pod.created()));
-    return findings;
+    return List.copyOf(findings);
   }
 
   /**
@@ -140,18 +140,16 @@ final class Findings {
     }
     String detail =
         pod.containers().stream()
-            .filter(
-                each ->
-                    each.kind() == Container.Kind.INIT
-                        ? each.state().running()
-                        : each.state().probing())
+            .filter(each ->
+                each.kind() == Container.Kind.INIT
+                    ? each.state().running()
+                    : each.state().probing())
             .findFirst()
-            .map(
-                each ->
-                    each.name()
-                        + (each.state().probing()
-                            ? " has not passed its startup probe"
-                            : ", an init container, is still running"))
+            .map(each ->
+                each.name()
+                    + (each.state().probing()
+                        ? " has not passed its startup probe"
+                        : ", an init container, is still running"))
             .orElse("its containers are being created");
     return new Finding(Cause.STARTING, summary, detail, since);
   }

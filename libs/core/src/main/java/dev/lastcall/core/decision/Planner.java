@@ -273,10 +273,9 @@ final class Planner {
           .allMatch(engine -> engine.endedOnPod().isEmpty() && engine.abandonedOnPod().isEmpty());
     }
     return roles.engines().stream()
-        .anyMatch(
-            engine ->
-                engine.unseenFinalizer() != null
-                    && !pod.finalizers().contains(engine.unseenFinalizer()));
+        .anyMatch(engine ->
+            engine.unseenFinalizer() != null
+                && !pod.finalizers().contains(engine.unseenFinalizer()));
   }
 
   private Step step() {

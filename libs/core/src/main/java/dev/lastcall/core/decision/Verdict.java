@@ -85,11 +85,9 @@ public record Verdict(
     return diagnoses.stream()
         .map(Diagnosis::plan)
         .filter(each -> each.rule() != null && each.rule().action().acts())
-        .filter(
-            each ->
-                each.step().ends()
-                    || (each.until() != null
-                        && !(each.quiet() && each.reason() == Cause.NOT_STOPPED)))
+        .filter(each ->
+            each.step().ends()
+                || (each.until() != null && !(each.quiet() && each.reason() == Cause.NOT_STOPPED)))
         .min(
             Comparator.comparing(Plan::dryRun)
                 .thenComparing(
@@ -103,12 +101,9 @@ public record Verdict(
   public @Nullable Hang hang(Instant now) {
     return hung()
         .filter(_ -> plan.step() == Step.WARN || plan.step().ends())
-        .map(
-            each ->
-                Hang.of(
-                    roles.pod(),
-                    each.cause(),
-                    each.cause() == Cause.UNFINISHED ? now : each.since()))
+        .map(each ->
+            Hang.of(
+                roles.pod(), each.cause(), each.cause() == Cause.UNFINISHED ? now : each.since()))
         .orElse(null);
   }
 

@@ -121,10 +121,9 @@ final class ContainerClassifier {
                 .or(() -> byCatalogue(container, entry))
                 .or(() -> byInjection(container, entry))
                 .or(() -> byHelpersExit(container))
-                .orElseGet(
-                    () ->
-                        ClassifiedContainer.presumedWork(
-                            container, "nothing shows it to be a sidecar"));
+                .orElseGet(() ->
+                    ClassifiedContainer.presumedWork(
+                        container, "nothing shows it to be a sidecar"));
     // A swapped container stays a sidecar even if the rules or annotations have changed since,
     // because Lastcall caused its exit.
     return container.swapped() && classified.role() != Role.SIDECAR
@@ -198,13 +197,12 @@ final class ContainerClassifier {
       }
     }
     return Lists.first(selections, WorkSelection::exclusive)
-        .map(
-            selection ->
-                sidecar(
-                    container,
-                    "not the work by " + selection.source(),
-                    entry,
-                    container.injected() ? UNKNOWN_LINGER : selection.linger()));
+        .map(selection ->
+            sidecar(
+                container,
+                "not the work by " + selection.source(),
+                entry,
+                container.injected() ? UNKNOWN_LINGER : selection.linger()));
   }
 
   private Optional<ClassifiedContainer> byCatalogue(Container container, @Nullable Sidecar entry) {
@@ -279,11 +277,8 @@ final class ContainerClassifier {
         .filter(
             helper -> Lists.any(engines, engine -> Glob.any(engine.sidecarsAfter(), helper.name())))
         .findFirst()
-        .map(
-            helper ->
-                presumedSidecar(
-                    container,
-                    "still there after " + helper.name() + " has exited",
-                    UNKNOWN_LINGER));
+        .map(helper ->
+            presumedSidecar(
+                container, "still there after " + helper.name() + " has exited", UNKNOWN_LINGER));
   }
 }

@@ -61,12 +61,11 @@ record MisplacedKey(String where, String key, String value) {
 
   private static void add(
       List<MisplacedKey> found, String where, Map<String, String> given, Collection<String> known) {
-    given.forEach(
-        (key, value) -> {
-          if (!known.contains(key) && Names.resemblesOurs(key)) {
-            found.add(new MisplacedKey(where, key, value.strip()));
-          }
-        });
+    given.forEach((key, value) -> {
+      if (!known.contains(key) && Names.resemblesOurs(key)) {
+        found.add(new MisplacedKey(where, key, value.strip()));
+      }
+    });
   }
 
   Intent intent() {

@@ -74,11 +74,8 @@ public record PodOverrides(
       }
       sidecars.stream()
           .filter(main::contains)
-          .forEach(
-              name ->
-                  warn(
-                      Names.SIDECARS,
-                      quoted(name) + " is also named as main, so it counts as work."));
+          .forEach(name ->
+              warn(Names.SIDECARS, quoted(name) + " is also named as main, so it counts as work."));
       DurationOverride linger =
           duration(Names.LINGER, MisplacedKey.Intent.LINGER, rules.lingerCeiling());
       DurationOverride stuckGrace =
@@ -121,23 +118,21 @@ public record PodOverrides(
         String key, List<String> names, Container.Kind also, String consequence) {
       List<String> known =
           pod.containers().stream()
-              .filter(
-                  container ->
-                      container.kind() == Container.Kind.ORDINARY || container.kind() == also)
+              .filter(container ->
+                  container.kind() == Container.Kind.ORDINARY || container.kind() == also)
               .map(Container::name)
               .toList();
       Optional<String> unknown =
           names.isEmpty() ? Optional.of("") : Lists.first(names, name -> !known.contains(name));
-      unknown.ifPresent(
-          name ->
-              warn(
-                  key,
-                  "There is no container "
-                      + quoted(name)
-                      + ". "
-                      + Text.suggestion(name, known)
-                      + " "
-                      + consequence));
+      unknown.ifPresent(name ->
+          warn(
+              key,
+              "There is no container "
+                  + quoted(name)
+                  + ". "
+                  + Text.suggestion(name, known)
+                  + " "
+                  + consequence));
       return unknown.isEmpty();
     }
 

@@ -137,12 +137,11 @@ public final class SidecarStopPlanner {
     }
     return Lists.first(live, sidecar -> sidecar.container().canRestartThePod())
         .map(sidecar -> conclude("the exit of " + sidecar.name() + " could restart the work"))
-        .or(
-            () ->
-                live.stream()
-                    .map(ClassifiedContainer::stage)
-                    .min(Comparator.naturalOrder())
-                    .map(this::stage));
+        .or(() ->
+            live.stream()
+                .map(ClassifiedContainer::stage)
+                .min(Comparator.naturalOrder())
+                .map(this::stage));
   }
 
   /**
@@ -179,10 +178,9 @@ public final class SidecarStopPlanner {
     }
     return steps.stream()
         .min(Comparator.comparing(next -> requireNonNull(next.until())))
-        .orElseGet(
-            () ->
-                conclude(
-                    "no other stop method is available for " + String.join(", ", names(sidecars))));
+        .orElseGet(() ->
+            conclude(
+                "no other stop method is available for " + String.join(", ", names(sidecars))));
   }
 
   private Optional<StopStep> stopStep(ClassifiedContainer sidecar) {

@@ -34,10 +34,9 @@ record StopMethodSelector(
     boolean expected =
         sidecar.stage() == Sidecar.Kind.LEAVES_LAST
             && roles.all().stream()
-                .allMatch(
-                    other ->
-                        other.stage() == Sidecar.Kind.LEAVES_LAST
-                            || other.container().done(roles.pod().restartPolicy()));
+                .allMatch(other ->
+                    other.stage() == Sidecar.Kind.LEAVES_LAST
+                        || other.container().done(roles.pod().restartPolicy()));
     return expected
         ? waitFor("to leave by itself", roles.pod().lastExit().plus(exitTimeout()))
         : Optional.empty();

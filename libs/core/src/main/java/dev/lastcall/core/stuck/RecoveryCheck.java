@@ -50,10 +50,9 @@ public record RecoveryCheck(Reason reason, String text, @Nullable Instant until)
     return snapshot.pod().containers().stream()
         .filter(container -> container.state().waiting())
         // The Events of an image volume's pull name no container.
-        .flatMap(
-            container ->
-                Stream.of(container.name(), "")
-                    .flatMap(about -> pulling(snapshot, container, about, now).stream()))
+        .flatMap(container ->
+            Stream.of(container.name(), "")
+                .flatMap(about -> pulling(snapshot, container, about, now).stream()))
         .findFirst();
   }
 
@@ -63,10 +62,9 @@ public record RecoveryCheck(Reason reason, String text, @Nullable Instant until)
    */
   private static boolean stillFails(Snapshot snapshot, Cause cause, Instant now) {
     return StartFailure.events(snapshot, PodEvent.Kind.MOUNT_FAILED, "")
-        .anyMatch(
-            event ->
-                KubeletMessageClassifier.ofMount(event.message()) == cause
-                    && event.at().plus(StartFailure.MOUNT_RETRY).isAfter(now));
+        .anyMatch(event ->
+            KubeletMessageClassifier.ofMount(event.message()) == cause
+                && event.at().plus(StartFailure.MOUNT_RETRY).isAfter(now));
   }
 
   /**

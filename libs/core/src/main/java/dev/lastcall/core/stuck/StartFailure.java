@@ -75,13 +75,12 @@ public record StartFailure(Cause cause, Subject subject, String detail, String i
         .filter(container -> container.state().starts() > 0)
         .findFirst()
         .filter(StartFailure::keepsFailing)
-        .map(
-            last ->
-                new StartFailure(
-                    Cause.INIT_CRASH_LOOP,
-                    new Subject(last.name(), 0),
-                    "it keeps being restarted, and the work waits for it",
-                    last.image()));
+        .map(last ->
+            new StartFailure(
+                Cause.INIT_CRASH_LOOP,
+                new Subject(last.name(), 0),
+                "it keeps being restarted, and the work waits for it",
+                last.image()));
   }
 
   private static boolean keepsFailing(Container container) {
@@ -183,12 +182,11 @@ public record StartFailure(Cause cause, Subject subject, String detail, String i
         .filter(event -> !event.at().isBefore(lastMount))
         .map(event -> of(Cause.SANDBOX_NOT_READY, event.message()))
         .or(() -> ofMounts(snapshot))
-        .or(
-            () ->
-                waitingCondition(snapshot, Subject.POD)
-                    // The pod has been scheduled, so its claim exists now.
-                    .filter(timer -> timer.cause() != Cause.CLAIM_MISSING)
-                    .map(timer -> of(timer.cause(), timer.detail())));
+        .or(() ->
+            waitingCondition(snapshot, Subject.POD)
+                // The pod has been scheduled, so its claim exists now.
+                .filter(timer -> timer.cause() != Cause.CLAIM_MISSING)
+                .map(timer -> of(timer.cause(), timer.detail())));
   }
 
   /** A mount failure that is much older than the newest one is taken to be resolved. */

@@ -37,10 +37,9 @@ public record WaitingCondition(
     boolean outage = stamp.reason().endsWith(OUTAGE);
     String[] parts = stamp.message().split(": ", 2);
     return Cause.of(stamp.reason().replace(OUTAGE, ""))
-        .map(
-            cause ->
-                new WaitingCondition(
-                    stamp.type(), cause, outage, parts[0], parts[parts.length - 1], stamp.since()));
+        .map(cause ->
+            new WaitingCondition(
+                stamp.type(), cause, outage, parts[0], parts[parts.length - 1], stamp.since()));
   }
 
   public Condition stamp() {

@@ -95,10 +95,9 @@ record ModelTask(
             .ofMaxSize(3);
     Arbitrary<List<Behaviour>> processes =
         Combinators.combine(seconds, exitCodes, others)
-            .as(
-                (time, code, rest) ->
-                    Stream.concat(Stream.of(new Behaviour(Guise.MAIN, time, code)), rest.stream())
-                        .toList());
+            .as((time, code, rest) ->
+                Stream.concat(Stream.of(new Behaviour(Guise.MAIN, time, code)), rest.stream())
+                    .toList());
     Arbitrary<List<Integer>> delays = Arbitraries.of(0, 0, 1, 5, 25).list().ofSize(2);
     return Combinators.combine(
             Arbitraries.of(Engine.class),
@@ -118,18 +117,17 @@ record ModelTask(
                 Slip.SKIP_WITH_A_CAPITAL,
                 Slip.MISSPELLED_MAIN),
             delays)
-        .as(
-            (engine, ownership, ends, init, pull, all, slip, delay) ->
-                new ModelTask(
-                    engine,
-                    ownership,
-                    ends,
-                    init,
-                    pull,
-                    all.stream().filter(each -> fits(each, engine)).toList(),
-                    slip,
-                    delay.getFirst(),
-                    Math.max(1, delay.getLast())));
+        .as((engine, ownership, ends, init, pull, all, slip, delay) ->
+            new ModelTask(
+                engine,
+                ownership,
+                ends,
+                init,
+                pull,
+                all.stream().filter(each -> fits(each, engine)).toList(),
+                slip,
+                delay.getFirst(),
+                Math.max(1, delay.getLast())));
   }
 
   /**

@@ -38,10 +38,8 @@ class SafetyPropertiesTest {
     boolean workIsOver() {
       return work.stream()
           .map(name -> pod.fixtures.get(name).state)
-          .allMatch(
-              state ->
-                  state.terminated()
-                      && (state.exitCode() == 0 || pod.restartPolicy.equals("Never")));
+          .allMatch(state ->
+              state.terminated() && (state.exitCode() == 0 || pod.restartPolicy.equals("Never")));
     }
 
     Phase result() {
@@ -125,10 +123,9 @@ class SafetyPropertiesTest {
   void noStepIsForWorkOrComesBeforeItsEnd(@ForAll("pods") Made made) {
     Verdict verdict = made.pod().decide(new Random(made.seed()).nextInt(100_000));
     Statistics.collect(verdict.step());
-    Statistics.coverage(
-        coverage ->
-            List.of(Step.QUIT, Step.SWAP, Step.CONCLUDE)
-                .forEach(step -> coverage.check(step).count(n -> n > 20)));
+    Statistics.coverage(coverage ->
+        List.of(Step.QUIT, Step.SWAP, Step.CONCLUDE)
+            .forEach(step -> coverage.check(step).count(n -> n > 20)));
     if (verdict.hung().filter(hung -> hung.cause() == Cause.HELPER_AFTER_FAILURE).isPresent()) {
       // Only the helpers of work that has failed are ever stopped without an owner's end.
       assertThat(made.result()).isEqualTo(Phase.FAILED);
@@ -170,10 +167,9 @@ class SafetyPropertiesTest {
     made.pod().annotated(key, any(random, text, valid, valid + text));
     Verdict verdict = made.pod().decide(100_000);
     Statistics.collect(verdict.warnings().isEmpty());
-    Statistics.coverage(
-        coverage ->
-            List.of(true, false)
-                .forEach(understood -> coverage.check(understood).percentage(share -> share > 20)));
+    Statistics.coverage(coverage ->
+        List.of(true, false)
+            .forEach(understood -> coverage.check(understood).percentage(share -> share > 20)));
     assertThat(verdict.roles().in(Role.SIDECAR))
         .extracting(ClassifiedContainer::name)
         .doesNotContainAnyElementsOf(made.work());

@@ -76,10 +76,8 @@ class StandingPropertiesTest {
       pod.node = "";
       Stream.of("Insufficient cpu", "persistentvolumeclaim \"x\" not found")
           .filter(_ -> random.nextBoolean())
-          .forEach(
-              why ->
-                  pod.stamped(
-                      new Condition(Condition.SCHEDULED, false, "Unschedulable", why, START)));
+          .forEach(why ->
+              pod.stamped(new Condition(Condition.SCHEDULED, false, "Unschedulable", why, START)));
     } else if (initializing) {
       Container.Kind kind =
           any(random, List.of(Container.Kind.INIT, Container.Kind.NATIVE_SIDECAR));
@@ -110,10 +108,9 @@ class StandingPropertiesTest {
     PodFixture pod = make(new Random(seed));
     Verdict verdict = afterAWeek(pod);
     Statistics.collect(verdict.standing());
-    Statistics.coverage(
-        coverage ->
-            EnumSet.complementOf(EnumSet.of(Standing.FINISHED))
-                .forEach(each -> coverage.check(each).count(count -> count > 30)));
+    Statistics.coverage(coverage ->
+        EnumSet.complementOf(EnumSet.of(Standing.FINISHED))
+            .forEach(each -> coverage.check(each).count(count -> count > 30)));
 
     List<State> work =
         verdict.roles().in(Role.WORK).stream().map(ClassifiedContainer::state).toList();
@@ -122,13 +119,12 @@ class StandingPropertiesTest {
       case WORKING -> {
         assertThat(work)
             .as("%s", pod)
-            .anyMatch(
-                state ->
-                    state.running()
-                        || state.preparing()
-                        || state.starts() > 1
-                        || state.reason().equals("CrashLoopBackOff")
-                        || (state.failed() && pod.restartPolicy.equals("OnFailure")));
+            .anyMatch(state ->
+                state.running()
+                    || state.preparing()
+                    || state.starts() > 1
+                    || state.reason().equals("CrashLoopBackOff")
+                    || (state.failed() && pod.restartPolicy.equals("OnFailure")));
         assertThat(work)
             .as("%s", pod)
             .anyMatch(state -> state.starts() > 0)

@@ -26,9 +26,8 @@ class WantedWorkPropertiesTest {
     boolean slowHelper =
         task.engine() == ModelTask.Engine.KATIB
             && task.processes().stream()
-                .anyMatch(
-                    each ->
-                        each.guise() == ModelTask.Guise.CUSTOM_COLLECTOR && each.seconds() > 120);
+                .anyMatch(each ->
+                    each.guise() == ModelTask.Guise.CUSTOM_COLLECTOR && each.seconds() > 120);
     return task.ownership() != ModelTask.Ownership.FAILS
         && task.pullFailsUntil() != ModelTask.NEVER
         && !(task.ownership() == ModelTask.Ownership.SUCCEEDS

@@ -149,10 +149,8 @@ class ManualTest {
                         : " after " + Durations.format(rule.delay()));
         assertThat(rows)
             .as("the row of %s", cause)
-            .anyMatch(
-                row ->
-                    row.startsWith("| `" + cause + "`")
-                        && row.toLowerCase(Locale.ROOT).contains(what));
+            .anyMatch(row ->
+                row.startsWith("| `" + cause + "`") && row.toLowerCase(Locale.ROOT).contains(what));
       }
     }
   }

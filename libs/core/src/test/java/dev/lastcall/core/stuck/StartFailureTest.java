@@ -215,10 +215,9 @@ class StartFailureTest {
     assertThat(
             outages.among(
                 IntStream.range(0, 99)
-                    .mapToObj(
-                        run ->
-                            new OutageDetector.FailureSample(
-                                Cause.SECRET_MISSING, "", "run-" + run, "typo", START))
+                    .mapToObj(run ->
+                        new OutageDetector.FailureSample(
+                            Cause.SECRET_MISSING, "", "run-" + run, "typo", START))
                     .toList()))
         .isEmpty();
     List<OutageDetector.FailureSample> ten = IntStream.range(0, 10).mapToObj(byOwner).toList();

@@ -310,14 +310,13 @@ public final class ApiClient {
           .connectTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
           .subprotocol("v4.channel.k8s.io")
           .buildAsync(listener)
-          .whenComplete(
-              (_, failure) -> {
-                ApiResponse response = ApiResponse.ofHandshake(failure);
-                if (response.code() == 401) {
-                  refused.run();
-                }
-                observer.accept("CONNECT", response);
-              });
+          .whenComplete((_, failure) -> {
+            ApiResponse response = ApiResponse.ofHandshake(failure);
+            if (response.code() == 401) {
+              refused.run();
+            }
+            observer.accept("CONNECT", response);
+          });
     } catch (NotSent e) {
       return CompletableFuture.failedFuture(e);
     }

@@ -142,11 +142,8 @@ final class CredentialPlugin {
             .redirectInput(interactive ? Redirect.INHERIT : Redirect.PIPE);
     try {
       exec.getEnv()
-          .forEach(
-              each ->
-                  builder
-                      .environment()
-                      .put(each.getName(), requireNonNullElse(each.getValue(), "")));
+          .forEach(each ->
+              builder.environment().put(each.getName(), requireNonNullElse(each.getValue(), "")));
       builder.environment().put("KUBERNETES_EXEC_INFO", request(interactive).toString());
       return builder.start();
     } catch (IOException | RuntimeException e) {

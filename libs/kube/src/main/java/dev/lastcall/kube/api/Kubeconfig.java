@@ -68,10 +68,9 @@ record Kubeconfig(Config config, Cluster cluster, AuthInfo user) {
             .filter(each -> each.getName().equals(current.getCluster()))
             .map(NamedCluster::getCluster)
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new UserException(
-                        "The kubeconfig has no cluster \"" + current.getCluster() + "\"."));
+            .orElseThrow(() ->
+                new UserException(
+                    "The kubeconfig has no cluster \"" + current.getCluster() + "\"."));
     AuthInfo user =
         Stream.of(files)
             .flatMap(each -> each.getUsers().stream())
@@ -125,14 +124,13 @@ record Kubeconfig(Config config, Cluster cluster, AuthInfo user) {
   private void completeUser() {
     if (Utils.isNotNullOrEmpty(user.getTokenFile())) {
       Path file = resolve(user.getTokenFile());
-      config.setOauthTokenProvider(
-          () -> {
-            try {
-              return token(Files.readString(file), file.toString());
-            } catch (IOException e) {
-              throw new NotSent(401, "the tokenFile " + file + " cannot be read");
-            }
-          });
+      config.setOauthTokenProvider(() -> {
+        try {
+          return token(Files.readString(file), file.toString());
+        } catch (IOException e) {
+          throw new NotSent(401, "the tokenFile " + file + " cannot be read");
+        }
+      });
     } else if (config.getAutoOAuthToken() != null) {
       config.setAutoOAuthToken(token(config.getAutoOAuthToken(), "the kubeconfig"));
     }

@@ -134,15 +134,14 @@ final class Route {
     }
     return sender
         .apply(jdk)
-        .whenComplete(
-            (response, failure) -> {
-              if (plugin != null
-                  && credentials != null
-                  && failure == null
-                  && status.applyAsInt(response) == 401) {
-                plugin.refused(credentials);
-              }
-            })
+        .whenComplete((response, failure) -> {
+          if (plugin != null
+              && credentials != null
+              && failure == null
+              && status.applyAsInt(response) == 401) {
+            plugin.refused(credentials);
+          }
+        })
         .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explained(failure)));
   }
 

@@ -37,10 +37,8 @@ public record ServicePods(String name, int ready, int pods) {
           Stream.concat(
                   Stream.of(labels.getOrDefault("app.kubernetes.io/component", "")),
                   REQUIRED.stream().filter(_ -> labels.containsKey(STANDALONE)))
-              .forEach(
-                  name ->
-                      found.merge(
-                          name, new ServicePods(name, ready ? 1 : 0, 1), ServicePods::plus));
+              .forEach(name ->
+                  found.merge(name, new ServicePods(name, ready ? 1 : 0, 1), ServicePods::plus));
         });
     return ALL.stream().flatMap(name -> Stream.ofNullable(found.get(name))).toList();
   }

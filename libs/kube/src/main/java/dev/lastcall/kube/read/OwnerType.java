@@ -32,11 +32,10 @@ public record OwnerType(Engine engine, Engine.OwnerKind kind) {
   public static Optional<OwnerType> ofObject(String apiVersion, String kind, Rules rules) {
     Owner object = Owner.controller(apiVersion, kind, "", "");
     return rules.engines().stream()
-        .flatMap(
-            engine ->
-                engine.owners().stream()
-                    .filter(each -> each.matches(object))
-                    .map(each -> new OwnerType(engine, each)))
+        .flatMap(engine ->
+            engine.owners().stream()
+                .filter(each -> each.matches(object))
+                .map(each -> new OwnerType(engine, each)))
         .findFirst();
   }
 
@@ -49,11 +48,10 @@ public record OwnerType(Engine engine, Engine.OwnerKind kind) {
   public Optional<OwnerType> above(Owner controller, Rules rules) {
     return rules.engines().stream()
         .filter(other -> other.through().stream().anyMatch(each -> each.name().equals(kind.kind())))
-        .flatMap(
-            other ->
-                other.owners().stream()
-                    .filter(each -> each.matches(controller))
-                    .map(each -> new OwnerType(other, each)))
+        .flatMap(other ->
+            other.owners().stream()
+                .filter(each -> each.matches(controller))
+                .map(each -> new OwnerType(other, each)))
         .findFirst();
   }
 
@@ -114,10 +112,9 @@ public record OwnerType(Engine engine, Engine.OwnerKind kind) {
           .path("status")
           .path("conditions")
           .valueStream()
-          .anyMatch(
-              each ->
-                  (JsonFields.text(each, "type") + "=" + JsonFields.text(each, "status"))
-                      .equals(test.condition()));
+          .anyMatch(each ->
+              (JsonFields.text(each, "type") + "=" + JsonFields.text(each, "status"))
+                  .equals(test.condition()));
     } else if (test.field() != null) {
       return test.in().contains(JsonFields.text(at(owner, test.field())));
     }

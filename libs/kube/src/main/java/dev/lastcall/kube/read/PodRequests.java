@@ -91,12 +91,11 @@ public final class PodRequests {
   /** Reads a map of quantities. */
   public static Map<String, BigDecimal> amounts(JsonNode resources) {
     Map<String, BigDecimal> amounts = new TreeMap<>();
-    resources.forEachEntry(
-        (resource, quantity) -> {
-          if (!JsonFields.text(quantity).isEmpty()) {
-            amounts.put(resource, amount(JsonFields.text(quantity)));
-          }
-        });
+    resources.forEachEntry((resource, quantity) -> {
+      if (!JsonFields.text(quantity).isEmpty()) {
+        amounts.put(resource, amount(JsonFields.text(quantity)));
+      }
+    });
     return amounts;
   }
 

@@ -46,9 +46,8 @@ public final class SnapshotAssembler {
         ? snapshot
         : Decider.startFailure(snapshot, rules)
             .filter(failure -> failure.cause().stuck())
-            .flatMap(
-                failure ->
-                    reader.ownerEvent(pod.namespace(), Events.name(owner.uid(), failure.mistake())))
+            .flatMap(failure ->
+                reader.ownerEvent(pod.namespace(), Events.name(owner.uid(), failure.mistake())))
             .map(snapshot::withSameFailureAt)
             .orElse(snapshot);
   }

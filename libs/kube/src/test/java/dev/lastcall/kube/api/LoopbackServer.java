@@ -22,18 +22,17 @@ abstract class LoopbackServer implements AutoCloseable {
   LoopbackServer(ServerSocketFactory factory) throws IOException {
     listener = factory.createServerSocket(0, 50, InetAddress.getLoopbackAddress());
     acceptor =
-        Thread.startVirtualThread(
-            () -> {
-              try {
-                while (true) {
-                  Socket socket = listener.accept();
-                  sockets.add(socket);
-                  Thread.startVirtualThread(() -> serveAndClose(socket));
-                }
-              } catch (IOException e) {
-                // The test has ended.
-              }
-            });
+        Thread.startVirtualThread(() -> {
+          try {
+            while (true) {
+              Socket socket = listener.accept();
+              sockets.add(socket);
+              Thread.startVirtualThread(() -> serveAndClose(socket));
+            }
+          } catch (IOException e) {
+            // The test has ended.
+          }
+        });
   }
 
   private void serveAndClose(Socket socket) {

@@ -102,11 +102,10 @@ public final class SettingsBinder {
   private static Stream<String> names(String prefix, Class<?> type) {
     return type.isRecord() && type.getPackage().equals(SettingsBinder.class.getPackage())
         ? Stream.of(type.getRecordComponents())
-            .flatMap(
-                each ->
-                    names(
-                        prefix + "." + DataObjectPropertyName.toDashedForm(each.getName()),
-                        each.getType()))
+            .flatMap(each ->
+                names(
+                    prefix + "." + DataObjectPropertyName.toDashedForm(each.getName()),
+                    each.getType()))
         : Stream.of(prefix);
   }
 

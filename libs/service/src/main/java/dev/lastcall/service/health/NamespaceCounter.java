@@ -31,9 +31,8 @@ public final class NamespaceCounter {
             .expireAfterAccess(Duration.ofDays(1))
             .ticker(() -> clock.millis() * 1_000_000)
             .executor(Runnable::run)
-            .evictionListener(
-                (@Nullable Tags _, @Nullable Counter counter, RemovalCause _) ->
-                    meters.remove(requireNonNull(counter)))
+            .evictionListener((@Nullable Tags _, @Nullable Counter counter, RemovalCause _) ->
+                meters.remove(requireNonNull(counter)))
             .build();
   }
 

@@ -29,12 +29,11 @@ public final class ServiceHealth {
     return schedules.stream()
         .flatMap(holder -> holder.getScheduledTasks().stream())
         .map(ScheduledTask::getTask)
-        .filter(
-            task ->
-                task.getLastExecutionOutcome()
-                        instanceof TaskExecutionOutcome(Instant began, var status, _)
-                    && status == TaskExecutionOutcome.Status.STARTED
-                    && began.plus(STUCK_AFTER).isBefore(now))
+        .filter(task ->
+            task.getLastExecutionOutcome()
+                    instanceof TaskExecutionOutcome(Instant began, var status, _)
+                && status == TaskExecutionOutcome.Status.STARTED
+                && began.plus(STUCK_AFTER).isBefore(now))
         .map(Object::toString)
         .sorted()
         .toList();

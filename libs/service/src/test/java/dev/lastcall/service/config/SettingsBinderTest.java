@@ -53,10 +53,9 @@ class SettingsBinderTest {
 
   @Test
   void aPropertyWithAMistypedPrefixIsRefused() {
-    assertThatThrownBy(
-            () ->
-                new SettingsBinder(
-                    List.of(new MapPropertySource("test", Map.of("lastcal.dry-run", "true")))))
+    assertThatThrownBy(() ->
+            new SettingsBinder(
+                List.of(new MapPropertySource("test", Map.of("lastcal.dry-run", "true")))))
         .hasMessageContaining("lastcall.dry-run");
   }
 
@@ -104,10 +103,9 @@ class SettingsBinderTest {
   @ParameterizedTest
   @CsvSource({"0", "-1", "many", "''"})
   void aCountMustBeAboveZero(String value) {
-    assertThatThrownBy(
-            () ->
-                SettingsBinder.of(Map.of("actuator.budget-overall", value), Map.of())
-                    .bind(ActuatorProperties.class))
+    assertThatThrownBy(() ->
+            SettingsBinder.of(Map.of("actuator.budget-overall", value), Map.of())
+                .bind(ActuatorProperties.class))
         .isInstanceOf(UserException.class)
         .hasMessageContaining("LASTCALL_ACTUATOR_BUDGET_OVERALL");
   }
@@ -116,10 +114,9 @@ class SettingsBinderTest {
   void theManualListsEverySetting() throws IOException {
     String manual = Files.readString(Path.of("../../docs/settings.md"));
     assertThat(SettingsBinder.names())
-        .allSatisfy(
-            setting ->
-                assertThat(manual)
-                    .contains("`" + setting.substring(SettingsBinder.PREFIX.length()) + "`"));
+        .allSatisfy(setting ->
+            assertThat(manual)
+                .contains("`" + setting.substring(SettingsBinder.PREFIX.length()) + "`"));
   }
 
   @Test

@@ -44,12 +44,11 @@ class ServiceHealthTest {
 
       await().until(() -> tasks.failures.get() > 2);
       await()
-          .untilAsserted(
-              () ->
-                  assertThat(health.stuck(Instant.now().plus(ServiceHealth.STUCK_AFTER)))
-                      .singleElement()
-                      .asString()
-                      .endsWith("blocked"));
+          .untilAsserted(() ->
+              assertThat(health.stuck(Instant.now().plus(ServiceHealth.STUCK_AFTER)))
+                  .singleElement()
+                  .asString()
+                  .endsWith("blocked"));
       assertThat(health.stuck(Instant.now())).isEmpty();
       tasks.end.countDown();
     }
