@@ -26,6 +26,7 @@ jobs:
         with:
           distribution: temurin
           java-version: "25"
+      - run: dev/maven >>"$GITHUB_PATH"
       - uses: azure/setup-helm@v4
         with:
           version: v4.2.0

@@ -39,7 +39,7 @@
       <plugin>
         <groupId>com.google.cloud.tools</groupId>
         <artifactId>jib-maven-plugin</artifactId>
-        <version>3.5.2</version>
+        <version>3.5.4</version>
         <executions>
           <execution>
             <!-- Even when it is skipped, this downloads Jib, which the tests then run with no network. -->
@@ -179,7 +179,6 @@
             <artifactId>maven-dependency-plugin</artifactId>
             <configuration>
               <includeScope>provided</includeScope>
-              <silent>true</silent>
             </configuration>
             <executions>
               <execution>

@@ -36,6 +36,7 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
+      <!-- From 1.10, jqwik prints text that is unrelated to the tests into their output. -->
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
