@@ -109,6 +109,7 @@ public class ActuatorApplication {
             Math.ceilDiv(properties.concurrency(), 2),
             PodReconciler.Request::priority,
             flusher::inBurst,
+            flusher::fellBehind,
             reconciler,
             Thread::startVirtualThread,
             clock);

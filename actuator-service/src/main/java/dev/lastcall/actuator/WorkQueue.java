@@ -58,6 +58,7 @@ final class WorkQueue<T> implements AutoCloseable {
   private final int workers;
   private final Function<T, Priority> priority;
   private final BooleanSupplier inBurst;
+  private final Runnable onBacklog;
   private final Processor<T> processor;
   private final Executor threads;
   private final InstantSource clock;
@@ -70,16 +71,19 @@ final class WorkQueue<T> implements AutoCloseable {
   private Instant makingWayUntil = Instant.MIN;
   private boolean closed;
 
+  /** {@code onBacklog} is called again and again while more items wait than there are workers. */
   WorkQueue(
       int workers,
       Function<T, Priority> priority,
       BooleanSupplier inBurst,
+      Runnable onBacklog,
       Processor<T> processor,
       Executor threads,
       InstantSource clock) {
     this.workers = workers;
     this.priority = priority;
     this.inBurst = inBurst;
+    this.onBacklog = onBacklog;
     this.processor = processor;
     this.threads = threads;
     this.clock = clock;
@@ -118,6 +122,9 @@ final class WorkQueue<T> implements AutoCloseable {
         holdingWorker.add(key);
         threads.execute(() -> process(key, item));
       }
+    }
+    if (queueOf(Priority.HIGH).size() + queueOf(Priority.NORMAL).size() > workers) {
+      onBacklog.run();
     }
   }
 

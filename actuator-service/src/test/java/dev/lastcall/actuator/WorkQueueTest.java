@@ -21,6 +21,7 @@ class WorkQueueTest {
   private Consumer<Runnable> whileProcessing = _ -> {};
 
   private boolean inBurst;
+  private int backlogs;
   private final WorkQueue<String> queue =
       new WorkQueue<>(
           1,
@@ -31,6 +32,7 @@ class WorkQueueTest {
                 default -> WorkQueue.Priority.NORMAL;
               },
           () -> inBurst,
+          () -> backlogs++,
           (item, freeWorker) -> {
             processed.add(item);
             whileProcessing.accept(freeWorker);
@@ -67,6 +69,7 @@ class WorkQueueTest {
             6,
             key -> key.equals("!") ? WorkQueue.Priority.HIGH : WorkQueue.Priority.NORMAL,
             () -> false,
+            () -> {},
             (_, _) -> Optional.empty(),
             threads::add,
             clock);
@@ -86,6 +89,7 @@ class WorkQueueTest {
             key ->
                 key.startsWith("-") ? WorkQueue.Priority.BELOW_NORMAL : WorkQueue.Priority.NORMAL,
             () -> false,
+            () -> {},
             (_, _) -> Optional.empty(),
             threads::add,
             clock);
@@ -105,6 +109,21 @@ class WorkQueueTest {
 
     inBurst = false;
     assertThat(runAll()).containsExactly("b", "_a");
+  }
+
+  @Test
+  void aBacklogIsReportedWhileMoreUrgentItemsWaitThanThereAreWorkers() {
+    List.of("a", "b", "_c", "_d").forEach(item -> queue.add(item, item));
+    assertThat(backlogs).isZero();
+
+    queue.add("e", "e");
+    queue.requeueDue();
+    assertThat(backlogs).isEqualTo(2);
+
+    runAll();
+    backlogs = 0;
+    queue.requeueDue();
+    assertThat(backlogs).isZero();
   }
 
   @Test

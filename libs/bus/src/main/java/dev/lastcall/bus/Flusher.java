@@ -43,7 +43,12 @@ public final class Flusher {
     }
   }
 
-  /** Whether urgent records are being sent at the rate of a burst. */
+  /** A service that is short of CPU falls behind before it can send at the rate of a burst. */
+  public void fellBehind() {
+    burst.begin();
+  }
+
+  /** Whether urgent records are being sent at the rate of a burst, or the service is behind. */
   public boolean inBurst() {
     return burst.active();
   }

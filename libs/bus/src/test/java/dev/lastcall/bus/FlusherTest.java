@@ -27,6 +27,16 @@ class FlusherTest {
   }
 
   @Test
+  void fallingBehindIsABurstAtAnyRate() throws InterruptedException {
+    flusher.fellBehind();
+    now = now.plusMillis(999);
+    assertThat(flusher.inBurst()).isTrue();
+
+    now = now.plusMillis(1);
+    sendAndAwaitFlush();
+  }
+
+  @Test
   void inABurstNoneIsUntilASecondAfterIt() throws InterruptedException {
     for (int i = 0; i < 25; i++) {
       sendAndAwaitFlush();

@@ -25,8 +25,13 @@ public final class BurstDetector {
     if (allowance.hasToken()) {
       allowance.take();
     } else {
-      endsAtMillis = clock.millis() + LULL.toMillis();
+      begin();
     }
+  }
+
+  /** Begins or prolongs a burst, whatever the rate. */
+  public void begin() {
+    endsAtMillis = clock.millis() + LULL.toMillis();
   }
 
   public boolean active() {
