@@ -62,21 +62,27 @@ final class Fleet {
   /** Each keeps its Lease, so that the controllers leave its pods alone. */
   static void addNodes() {
     String leases = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases";
+    Supplier<String> renewed =
+        () ->
+            "\"spec\":{\"renewTime\":\"%s.000000Z\"}"
+                .formatted(Instant.now().toString().substring(0, 19));
     for (int node = 0; node < NODES; node++) {
       RawApi.call(
           "POST",
           "/api/v1/nodes",
           "{\"metadata\":{\"name\":\"node-%d\"},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}]}}"
               .formatted(node));
-      RawApi.call("POST", leases, "{\"metadata\":{\"name\":\"node-%d\"}}".formatted(node));
+      // The node controller misses the renewals of a Lease that it first saw with no time.
+      RawApi.call(
+          "POST",
+          leases,
+          "{\"metadata\":{\"name\":\"node-%d\"},%s}".formatted(node, renewed.get()));
     }
-    Supplier<String> renewal =
-        () ->
-            "{\"spec\":{\"renewTime\":\"%s.000000Z\"}}"
-                .formatted(Instant.now().toString().substring(0, 19));
     Thread.startVirtualThread(() ->
         Bench.atRate(
-            5, 50_000, i -> RawApi.call("PATCH", leases + "/node-" + i % NODES, renewal.get())));
+            5,
+            50_000,
+            i -> RawApi.call("PATCH", leases + "/node-" + i % NODES, "{" + renewed.get() + "}")));
   }
 
   String pods() {

@@ -102,7 +102,7 @@ final class PolicyBench {
             () -> within(ofMinutes(5), "the rest").until(() -> progress.judged() >= end));
     Bench.report(
         "Policy throughput: " + who,
-        "%,.0f snapshots a second in the first half, while it compiles, and %,.0f in the second"
+        "%,.0f snapshots a second in the first half, and %,.0f in the second"
             .formatted((middle - from) / first, (end - middle) / second));
   }
 }
