@@ -46,6 +46,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>8.0.0</fabric8.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <errorprone.version>2.54.0</errorprone.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*sources/.*</errorprone.flags>
     <errorprone.nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lastcall -XepOpt:NullAway:JSpecifyMode=true</errorprone.nullaway>
   </properties>
@@ -62,6 +63,12 @@
         <groupId>org.snakeyaml</groupId>
         <artifactId>snakeyaml-engine</artifactId>
         <version>3.2</version>
+      </dependency>
+      <dependency>
+        <!-- Several libraries ask for different versions of this too. -->
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>${errorprone.version}</version>
       </dependency>
       <dependency>
         <groupId>io.fabric8</groupId>
@@ -258,7 +265,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.54.0</version>
+                  <version>${errorprone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
