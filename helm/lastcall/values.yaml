@@ -57,6 +57,8 @@ watcher:
     limits: {memory: 1Gi}
 policy:
   replicas: 1
+  # The C2 compiler, since the policy only computes.
+  javaOptions: ["-XX:TieredStopAtLevel=4"]
   resources:
     requests: {cpu: 100m, memory: 256Mi}
     # Enough for 150,000 pods.
